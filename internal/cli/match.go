@@ -17,7 +17,6 @@ import (
 	"github.com/anygame-ggp/anygame/agent"
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/agents"
-	"github.com/anygame-ggp/anygame/internal/agents/search"
 	"github.com/anygame-ggp/anygame/internal/ggp"
 	"github.com/anygame-ggp/anygame/match"
 )
@@ -198,17 +197,14 @@ func (m *matchCommand) playSeries(ctx context.Context, g game.Game, players []ag
 			}
 		}
 	}
-	var thought atomic.Pointer[search.Report]
-	stop := c.showProgress(func() string {
-		text := fmt.Sprintf("match %s of %s, step %d", grouped(finished.Load()+1), grouped(options.Matches), steps.Load()+1)
-		if r := thought.Load(); r != nil {
-			text += "; " + r.String()
-		}
-		return text
-	})
+	thinking := newThoughts(g.Info())
 	if isTerminal(c.status.terminal) {
-		ctx = search.WithListener(ctx, func(r search.Report) { thought.Store(&r) })
+		players = thinking.overhear(players, specs)
 	}
+	stop := c.showProgress(func() string {
+		place := fmt.Sprintf("match %s of %s, step %d", grouped(finished.Load()+1), grouped(options.Matches), steps.Load()+1)
+		return strings.Join(append([]string{place}, thinking.current()...), "; ")
+	})
 	series, err := match.PlaySeries(ctx, g, players, &options)
 	stop()
 	if series == nil {

@@ -183,7 +183,9 @@ func (p timedPlayer) Choose(ctx context.Context, t agent.Turn) (agent.Choice, er
 	return p.Player.Choose(ctx, t)
 }
 
-func (p timedPlayer) EveryStep() bool {
-	stepwise, ok := p.Player.(agent.Stepwise)
+func (p timedPlayer) EveryStep() bool { return wantsEveryStep(p.Player) }
+
+func wantsEveryStep(p agent.Player) bool {
+	stepwise, ok := p.(agent.Stepwise)
 	return ok && stepwise.EveryStep()
 }
