@@ -26,9 +26,18 @@ type Options struct {
 	Progress func(playouts int64)
 }
 
+// Compiled is a game whose playouts may run on another form than its rules.
+type Compiled interface {
+	// PlayoutEngine names what runs a batch that fills the lanes. That need not be the
+	// engine that steps states.
+	PlayoutEngine() (engine, form string)
+}
+
 // Result is the total of all threads.
 type Result struct {
 	game.Tally
+	// Engine ran the playouts on a Form of the game: "circuit", "automaton" or "rules".
+	Engine, Form string
 	// Lanes is the number of games that advance together on one thread.
 	Lanes int
 	// The rates are sums over the threads, each timed to the end of its last batch.
@@ -84,6 +93,10 @@ func Run(ctx context.Context, g game.Game, o Options) (Result, error) {
 	}
 	wg.Wait()
 	result := total(g.Info(), threads)
+	result.Engine, result.Form = g.Info().Engine, "rules"
+	if compiled, ok := g.(Compiled); ok {
+		result.Engine, result.Form = compiled.PlayoutEngine()
+	}
 	for _, t := range threads {
 		if t.err != nil {
 			return result, t.err

@@ -17,6 +17,7 @@ const maxThreads = 1024
 
 type benchJSON struct {
 	Engine            string    `json:"engine"`
+	Form              string    `json:"form"`
 	Lanes             int       `json:"lanes"`
 	LoadSeconds       float64   `json:"load_seconds"`
 	Playouts          int64     `json:"playouts"`
@@ -62,7 +63,7 @@ At least one playout is finished, however long that takes.`,
 				con.warnf("%s of %s playouts %s", grouped(r.Faulty), grouped(r.Playouts), advice)
 			}
 			result := benchJSON{
-				Engine: g.Info().Engine, Lanes: r.Lanes, LoadSeconds: loadTime.Seconds(),
+				Engine: r.Engine, Form: r.Form, Lanes: r.Lanes, LoadSeconds: loadTime.Seconds(),
 				Playouts: r.Playouts, FaultyPlayouts: r.Faulty,
 				PlayoutsPerSecond: r.PlayoutsPerSecond, StatesPerSecond: r.StatesPerSecond,
 				MeanLength: r.MeanLength, MeanScores: r.MeanScores,
@@ -89,7 +90,7 @@ func printBench(con *console, info game.Info, r benchJSON, threads int) {
 		}
 		return grouped(int64(x + 0.5))
 	}
-	con.printf("engine       %s, %s, %s\n", r.Engine, counted(r.Lanes, "lane"), counted(threads, "thread"))
+	con.printf("engine       %s, on the %s, %s, %s\n", r.Engine, r.Form, counted(r.Lanes, "lane"), counted(threads, "thread"))
 	con.printf("load time    %.3f s\n", r.LoadSeconds)
 	con.printf("playouts     %s\n", grouped(r.Playouts))
 	con.printf("playouts/s   %s\n", rate(r.PlayoutsPerSecond))

@@ -124,6 +124,14 @@ func (g *Game) NewState() game.State {
 	return g.engine().NewState()
 }
 
+// PlayoutEngine implements bench.Compiled.
+func (g *Game) PlayoutEngine() (engine, form string) {
+	if engines := g.compiled.Load(); engines != nil {
+		return engines.states.Info().Engine, "circuit"
+	}
+	return prover.Engine, "rules"
+}
+
 // NewRunner implements [game.Accelerated].
 func (g *Game) NewRunner(seed uint64) game.Runner {
 	engines := g.compiled.Load()

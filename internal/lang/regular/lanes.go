@@ -24,6 +24,7 @@ const (
 // lanes is the sliced playouts of an automaton.
 type lanes struct {
 	program *sliced.Program
+	engine  string
 	lowered *tocircuit.Result
 	// known has, for each phase, the facts that are the same in all its states, and their values.
 	known [][2][]uint64
@@ -65,7 +66,7 @@ func newLanes(ctx context.Context, g *survey.Game, info game.Info, first *interp
 	}
 	allowed, err := targets.For("auto")
 	if err == nil {
-		l.program, _, err = targets.Compile(ctx, cycle, allowed)
+		l.program, l.engine, err = targets.Compile(ctx, cycle, allowed)
 	}
 	return l, err
 }
@@ -89,6 +90,14 @@ func (g *Game) NewRunner(seed uint64) game.Runner {
 		return single
 	}
 	return &runner{single: single, fewest: g.lanes.fewest, Runner: g.lanes.program.NewRunner(seed, g.lanes.newStart())}
+}
+
+// PlayoutEngine implements bench.Compiled.
+func (g *Game) PlayoutEngine() (engine, form string) {
+	if g.lanes == nil {
+		return g.Info().Engine, "automaton"
+	}
+	return g.lanes.engine, "circuit"
 }
 
 // newStart returns the way from states to facts, for one goroutine.

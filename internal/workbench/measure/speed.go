@@ -14,6 +14,7 @@ const runs = 10
 
 type speed struct {
 	Engine string `json:"engine"`
+	Form   string `json:"form"`
 	Lanes  int    `json:"lanes"`
 	// Rates has the playouts a second of each run, on one thread, and Rate their mean.
 	Rates           []float64 `json:"rates"`
@@ -41,7 +42,7 @@ func measureSpeed(ctx context.Context, d *desk.Desk, p desk.Budget, progress fun
 		}
 		rates.add(r.PlayoutsPerSecond, 1)
 		states.add(r.StatesPerSecond, 1)
-		s = speed{g.Info().Engine, r.Lanes, append(s.Rates, r.PlayoutsPerSecond), rates.positive(), states.mean, s.Playouts + r.Playouts, s.Faulty + r.Faulty}
+		s = speed{r.Engine, r.Form, r.Lanes, append(s.Rates, r.PlayoutsPerSecond), rates.positive(), states.mean, s.Playouts + r.Playouts, s.Faulty + r.Faulty}
 		progress(s)
 	}
 	if s.Playouts == 0 && ctx.Err() == nil {
