@@ -20,8 +20,8 @@ type checkedPlayersJSON struct {
 type checkedPlayerJSON struct {
 	URL string `json:"url"`
 	// Passed counts among the Required checks.
-	Passed   int               `json:"passed"`
-	Required int               `json:"required"`
+	Passed   int               `json:"passed_checks"`
+	Required int               `json:"required_checks"`
 	Checks   []ggp.CheckResult `json:"checks"`
 }
 

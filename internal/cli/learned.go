@@ -23,7 +23,7 @@ type learnedJSON struct {
 	RulesID string `json:"rules_id"`
 	Role    string `json:"role"`
 	*adaptive.Report
-	States []ants.Place `json:"states,omitempty"`
+	States []ants.Place `json:"known_states,omitempty"`
 }
 
 func newLearnedCommand(con *console) *cobra.Command {

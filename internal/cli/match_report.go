@@ -36,11 +36,11 @@ type matchJSON struct {
 }
 
 type agentFaultJSON struct {
-	Step    int             `json:"step"`
-	Role    string          `json:"role"`
-	Call    match.Call      `json:"call"`
-	Kind    match.FaultKind `json:"kind"`
-	Message string          `json:"message"`
+	Step    int    `json:"step"`
+	Role    string `json:"role"`
+	Call    string `json:"call"`
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
 }
 
 // matchReport prints the results of the match command.
@@ -78,7 +78,7 @@ func (r matchReport) asJSON(series *match.Series, void *match.VoidError) seriesJ
 	for _, e := range series.Matches {
 		faults := []agentFaultJSON{}
 		for _, f := range e.Faults {
-			faults = append(faults, agentFaultJSON{f.Step, r.info.Roles[f.Role].Name, f.Call, f.Kind, f.Msg})
+			faults = append(faults, agentFaultJSON{f.Step, r.info.Roles[f.Role].Name, string(f.Call), string(f.Kind), f.Msg})
 		}
 		result.Matches = append(result.Matches, matchJSON{e.Seats, withoutChance(r.info, e.Scores), stepTexts(e.Steps), faults})
 	}

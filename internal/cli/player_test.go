@@ -65,7 +65,7 @@ func TestARemoteMatchIsRecordedAndReplayed(t *testing.T) {
 		}
 	}
 	o := stop()
-	if o.status != 0 || !regexp.MustCompile(`^\{"url":"[^"]+","matches":2,"moves":\d\d,"stand_in_moves":0,"late_replies":0\}\n$`).MatchString(o.stdout) ||
+	if o.status != 0 || !regexp.MustCompile(`^\{"url":"[^"]+","matches":2,"played_moves":\d\d,"stand_in_moves":0,"late_replies":0\}\n$`).MatchString(o.stdout) ||
 		strings.Count(o.stderr, " ended at step ") != 2 || strings.Contains(o.stderr, "role x") {
 		t.Errorf("the player printed %+v", o)
 	}

@@ -193,16 +193,33 @@ func (w *wholeLines) Write(p []byte) (int, error) {
 }
 
 type storedMatchJSON struct {
-	ID      string        `json:"id"`
-	Game    string        `json:"game"`
-	RulesID string        `json:"rules_id"`
-	Seed    uint64        `json:"seed,string"`
-	Roles   []string      `json:"roles"`
-	Agents  []string      `json:"agents"`
-	Scores  []float64     `json:"scores"`
-	Void    string        `json:"void"`
-	Moves   []string      `json:"moves"`
-	Faults  []study.Fault `json:"faults"`
+	ID      string           `json:"id"`
+	Game    string           `json:"game"`
+	RulesID string           `json:"rules_id"`
+	Seed    uint64           `json:"seed,string"`
+	Roles   []string         `json:"roles"`
+	Agents  []string         `json:"agents"`
+	Scores  []float64        `json:"scores"`
+	Void    *voidJSON        `json:"void"`
+	Moves   []string         `json:"moves"`
+	Faults  []agentFaultJSON `json:"faults"`
+}
+
+// storedMatchAsJSON gives the keys that the match command also has the form that they have there.
+func storedMatchAsJSON(s *study.Study, m *study.Result) storedMatchJSON {
+	g := s.Games[s.Pairings[m.Pairing].Game]
+	_, seed := s.Identity(m.Key)
+	result := storedMatchJSON{
+		ID: m.ID, Game: g.Name, RulesID: g.RulesID, Seed: seed, Roles: g.Roles, Agents: s.Names(s.Seats(m.Key)),
+		Scores: m.Scores, Moves: append([]string{}, m.Moves...), Faults: []agentFaultJSON{},
+	}
+	if m.Void != "" {
+		result.Scores, result.Void = nil, &voidJSON{m.Void, result.Moves}
+	}
+	for _, f := range m.Faults {
+		result.Faults = append(result.Faults, agentFaultJSON{f.Step, g.Roles[f.Seat], f.Call, f.Kind, f.Message})
+	}
+	return result
 }
 
 // printStoredMatch puts what is not a step into comments.
@@ -211,11 +228,11 @@ func (c *console) printStoredMatch(ctx context.Context, db *store.Reader, s *stu
 	if err != nil {
 		return err
 	}
+	if asJSON {
+		return c.printJSON(storedMatchAsJSON(s, m))
+	}
 	g, agents := s.Games[s.Pairings[m.Pairing].Game], s.Names(s.Seats(m.Key))
 	_, seed := s.Identity(m.Key)
-	if asJSON {
-		return c.printJSON(storedMatchJSON{m.ID, g.Name, g.RulesID, seed, g.Roles, agents, m.Scores, m.Void, m.Moves, m.Faults})
-	}
 	comment := func(format string, args ...any) {
 		c.printf("; %s\n", strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " "))
 	}

@@ -37,7 +37,7 @@ type ServerOptions struct {
 // Totals count what a [Server] has done.
 type Totals struct {
 	Matches int `json:"matches"`
-	Moves   int `json:"moves"`
+	Moves   int `json:"played_moves"`
 	// StandIns counts the choices that the agent did not make.
 	StandIns int `json:"stand_in_moves"`
 	// Late counts the replies that were ready only after their clock.

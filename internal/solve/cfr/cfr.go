@@ -60,7 +60,7 @@ type InfoSet struct {
 	History string `json:"seen"`
 	// Seen is History for people. Long steps keep only what could have been otherwise.
 	Seen  string   `json:"-"`
-	Moves []Option `json:"moves"`
+	Moves []Option `json:"mix"`
 }
 
 // Option is a move of a strategy.

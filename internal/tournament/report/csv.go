@@ -70,7 +70,7 @@ func (r *Report) eachSummary(visit func(game string, s *Summary)) {
 
 // RatingsCSV writes a row for each game and agent.
 func (r *Report) RatingsCSV(w io.Writer) error {
-	out := newSheet(w, "game,agent,spec,matches,elo,elo_low,elo_high,score,score_low,score_high,faults")
+	out := newSheet(w, "game,agent,spec,matches,elo,elo_low,elo_high,score,score_low,score_high,fault_count")
 	r.eachSummary(func(game string, summary *Summary) {
 		for _, s := range summary.Ratings {
 			out.row(game, s.Agent, s.Spec, s.Matches, s.Elo, s.EloLow, s.EloHigh, s.Score, s.ScoreLow, s.ScoreHigh, s.Faults)
@@ -92,7 +92,7 @@ func (r *Report) CrossCSV(w io.Writer) error {
 
 // MatchesCSV writes a row for each match and role.
 func MatchesCSV(ctx context.Context, w io.Writer, s *study.Study, from Source) error {
-	out := newSheet(w, "match,game,pairing,round,seed,role,agent,score,faults,void")
+	out := newSheet(w, "match,game,pairing,round,seed,role,agent,score,fault_count,void_reason")
 	err := from.Results(ctx, s, func(r *study.Result) error {
 		game := &s.Games[s.Pairings[r.Pairing].Game]
 		_, seed := s.Identity(r.Key)

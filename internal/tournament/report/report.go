@@ -22,7 +22,7 @@ type Source interface {
 type Report struct {
 	Name   string       `json:"name"`
 	Format study.Format `json:"format"`
-	Seed   uint64       `json:"seed"`
+	Seed   uint64       `json:"seed,string"`
 	Summary
 	Games []Game       `json:"games"`
 	SPRT  *rating.SPRT `json:"sprt"`
@@ -36,7 +36,7 @@ type Summary struct {
 	// Matches counts those that are finished, with the Void ones, out of Planned.
 	Matches int `json:"matches"`
 	Planned int `json:"planned"`
-	Void    int `json:"void"`
+	Void    int `json:"void_matches"`
 	// Ratings has every agent, the best first.
 	Ratings []Standing `json:"ratings"`
 	// Cross has every two agents that have met, from both sides.
@@ -81,7 +81,7 @@ type Standing struct {
 	Score     *float64 `json:"score"`
 	ScoreLow  *float64 `json:"score_low"`
 	ScoreHigh *float64 `json:"score_high"`
-	Faults    int      `json:"faults"`
+	Faults    int      `json:"fault_count"`
 	// FaultKinds splits the faults.
 	FaultKinds map[string]int `json:"fault_kinds"`
 }
@@ -104,7 +104,7 @@ type Test struct {
 	Agent    string `json:"agent"`
 	Opponent string `json:"opponent"`
 	// Pairing has all who sit at the table.
-	Pairing []string `json:"pairing"`
+	Pairing []string `json:"agents"`
 	// Matches counts those that the test has seen.
 	Matches int            `json:"matches"`
 	LLR     float64        `json:"llr"`

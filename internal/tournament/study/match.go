@@ -16,7 +16,7 @@ type Key struct {
 type Job struct {
 	Key
 	ID        string        `json:"id"`
-	Seed      uint64        `json:"seed"`
+	Seed      uint64        `json:"seed,string"`
 	Game      Game          `json:"game"`
 	Members   []Member      `json:"members"`
 	MoveTime  time.Duration `json:"move_time_ns"`
@@ -36,7 +36,7 @@ type Result struct {
 	// Scores are by role. There are none if the match is void.
 	Scores []float64 `json:"scores"`
 	// Void is the fault of the rules, if the match met one.
-	Void string `json:"void,omitempty"`
+	Void string `json:"void_reason,omitempty"`
 	// Moves has the steps, as replay reads them.
 	Moves  []string `json:"moves"`
 	Faults []Fault  `json:"faults"`

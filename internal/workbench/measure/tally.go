@@ -14,7 +14,7 @@ type balance struct {
 	Agent string `json:"agent"`
 	// Games leaves out the Void ones, as all figures do. Fault is that of the first of those.
 	Games int    `json:"games"`
-	Void  int    `json:"void"`
+	Void  int    `json:"voidGames"`
 	Fault string `json:"fault"`
 	Seats []seat `json:"seats"`
 	// Draws have equal scores. In Shared games some seats, but not all, have the best.

@@ -64,7 +64,7 @@ type row struct {
 	Roles  []string      `json:"roles"`
 	Agents []string      `json:"agents"`
 	Scores []float64     `json:"scores"`
-	Void   string        `json:"void"`
+	Void   string        `json:"void_reason"`
 	Faults []study.Fault `json:"faults"`
 }
 

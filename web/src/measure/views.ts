@@ -8,6 +8,7 @@ import { chartColours } from '../play/looks';
 
 export interface Speed {
   engine: string;
+  form: string;
   lanes: number;
   rates: number[];
   rate: Estimate;
@@ -25,7 +26,7 @@ export interface Tree {
 export interface Balance {
   agent: string;
   games: number;
-  void: number;
+  voidGames: number;
   fault: string;
   seats: { role: string; wins: Estimate; score: Estimate }[];
   draws: Estimate;
@@ -60,7 +61,7 @@ export function showSpeed(s: Speed): Child[] {
   const points = s.rates.map((value, i) => ({ from: i + 1, to: i + 1, value, text: `run ${i + 1}: ${rough(value)} a second` }));
   return [
     headline(rough(s.rate.mean), 'playouts a second', s.rates.length > 1 && `95% interval ${compact(s.rate.low)} to ${compact(s.rate.high)}`),
-    note(`${rough(s.statesPerSecond)} states a second, on one thread of the ${s.engine} engine with ${counted(s.lanes, 'lane')}.`),
+    note(`${rough(s.statesPerSecond)} states a second, on one thread of the ${s.engine} engine, which runs the ${s.form} in ${counted(s.lanes, 'lane')}.`),
     s.faulty > 0 && note(`${whole(s.faulty)} of ${counted(s.playouts, 'playout')} met a fault of the rules or did not end. Problems shows a play that leads there.`, true),
     charts(plot({ title: 'Speed in each run', xTitle: 'run', yTitle: 'playouts a second', kind: 'bars', points })),
   ];
@@ -93,7 +94,7 @@ function outcomes(b: Balance): Interval[] {
 }
 
 export function showBalance(b: Balance): Child[] {
-  const voided = b.void > 0 && note(`Left out: ${counted(b.void, 'game')} that met a fault of the rules. The first: ${b.fault}`, true);
+  const voided = b.voidGames > 0 && note(`Left out: ${counted(b.voidGames, 'game')} that met a fault of the rules. The first: ${b.fault}`, true);
   if (b.games === 0) return [voided];
   const scores = b.seats.map((seat, i) => ({ ...seat.score, label: seat.role, colour: colourOf(b, i) }));
   const lengths = b.lengths.map((bar) => ({ ...bar, value: (100 * bar.games) / b.games, text: `${span(bar)} steps: ${percent(bar.games / b.games)}` }));

@@ -15,7 +15,7 @@ function seats(match: Match): HTMLElement {
 
 function outcome(match: Match): string {
   const faults = match.faults?.length ? `, ${counted(match.faults.length, 'fault')}` : '';
-  return (match.void ? 'void' : (match.scores ?? []).map(decimal).join(' : ')) + faults;
+  return (match.void_reason ? 'void' : (match.scores ?? []).map(decimal).join(' : ')) + faults;
 }
 
 const maxFaults = 5;
@@ -100,7 +100,7 @@ export class Matches {
       this.about.replaceChildren(
         el('div', { class: 'toolbar' }, el('h2', {}, `${match.game}, round ${match.round} (${outcome(match)})`), el('button', { onclick }, 'Close')),
         seats(match),
-        ...[match.void, ...faults].map((text) => el('p', { class: 'note warning' }, text)));
+        ...[match.void_reason, ...faults].map((text) => el('p', { class: 'note warning' }, text)));
       this.replay.hidden = this.stage.hidden = false;
       this.viewer.show(this.server, match.steps, { method: 'results.view', params });
     } catch (error) {

@@ -15,13 +15,13 @@ export interface Standing {
   score: number | null;
   score_low: number | null;
   score_high: number | null;
-  faults: number;
+  fault_count: number;
 }
 
 export interface Summary {
   matches: number;
   planned: number;
-  void: number;
+  void_matches: number;
   ratings: Standing[];
   cross: { agent: string; opponent: string; wins: number; draws: number; losses: number }[] | null;
 }
@@ -38,7 +38,7 @@ export interface Match {
   roles: string[];
   agents: string[];
   scores: number[] | null;
-  void: string;
+  void_reason: string;
   faults: { step: number; seat: number; kind: string; message: string }[] | null;
 }
 

@@ -34,8 +34,8 @@ function crossTable({ ratings, cross }: Summary): Child {
 
 /** Over all games, scores are in percent of each game's range. */
 export function ratings(summary: Summary, allGames: boolean): HTMLElement {
-  const voided = summary.void > 0 ? `, of which ${whole(summary.void)} met a fault of the rules` : '';
-  const rows = summary.ratings.map((s) => [el('span', { title: s.spec }, s.agent), whole(s.matches), score(s), whole(s.faults)]);
+  const voided = summary.void_matches > 0 ? `, of which ${whole(summary.void_matches)} met a fault of the rules` : '';
+  const rows = summary.ratings.map((s) => [el('span', { title: s.spec }, s.agent), whole(s.matches), score(s), whole(s.fault_count)]);
   return el('div', {},
     el('p', { class: 'note results-progress' }, `${whole(summary.matches)} of ${counted(summary.planned, 'match', 'matches')} played${voided}.`),
     chart(summary.ratings),
