@@ -24,6 +24,14 @@ type Locator interface {
 	EndPos() game.Pos
 }
 
+// AwaitCompiler returns when g is on the engine that it will stay on, or when ctx ends.
+func AwaitCompiler(ctx context.Context, g game.Game) error {
+	if staged, ok := g.(interface{ AwaitCompiler(context.Context) error }); ok {
+		return staged.AwaitCompiler(ctx)
+	}
+	return nil
+}
+
 // Repeater is a game whose language lets a play return to an earlier state.
 type Repeater interface{ AllowsRepetition() }
 

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/anygame-ggp/anygame/internal/memory"
 )
 
 // Edge is a labelled edge. Its source is a graph node.
@@ -63,6 +65,11 @@ func (g *Graph) CopyFrom(src *Graph) {
 	g.heads = append(g.heads[:0], src.heads...)
 	g.cells = append(g.cells[:0], src.cells...)
 	g.log = g.log[:0]
+}
+
+// Bytes is the memory that g holds.
+func (g *Graph) Bytes() int64 {
+	return memory.Of[Graph]() + memory.OfSlice(g.sources) + memory.OfSlice(g.heads) + memory.OfSlice(g.cells) + memory.OfSlice(g.log)
 }
 
 func (g *Graph) clear() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/anygame-ggp/anygame/game"
+	"github.com/anygame-ggp/anygame/internal/memory"
 )
 
 // Step is a transition: one match of a rule, or one way through a recipe.
@@ -44,6 +45,11 @@ type Steps struct {
 func (s *Steps) CopyFrom(src *Steps) {
 	s.List, s.Final, s.Steady = append(s.List[:0], src.List...), src.Final, src.Steady
 	s.words, s.edits = append(s.words[:0], src.words...), append(s.edits[:0], src.edits...)
+}
+
+// Bytes is the memory that the lists of s hold.
+func (s *Steps) Bytes() int64 {
+	return memory.OfSlice(s.List) + memory.OfSlice(s.words) + memory.OfSlice(s.edits)
 }
 
 func (s *Steps) reset() {

@@ -1,11 +1,13 @@
 package mcts
 
 import (
-	"reflect"
+	"cmp"
 	"sync"
 	"sync/atomic"
 
 	"github.com/anygame-ggp/anygame/game"
+	"github.com/anygame-ggp/anygame/internal/analysis"
+	"github.com/anygame-ggp/anygame/internal/memory"
 )
 
 // nodeID names a node in a pool.
@@ -33,9 +35,9 @@ type chunk struct {
 // needed, and their states and slices are used again, so a search in its steady
 // state neither allocates nor pauses.
 type pool struct {
-	limit                             int64
-	stateBytes, edgeBytes, chunkBytes int64
-	roles                             int
+	limit                               int64
+	guessedBytes, edgeBytes, chunkBytes int64
+	roles                               int
 
 	// chunks never grows, so that it can be read without the lock.
 	chunks []*chunk
@@ -54,11 +56,11 @@ type pool struct {
 func newPool(g game.Game, limit int64, merging bool) *pool {
 	roles := len(g.Info().Roles)
 	p := &pool{
-		limit:      limit,
-		roles:      roles,
-		stateBytes: estimateStateBytes(g),
-		edgeBytes:  int64(reflect.TypeFor[edge]().Size()),
-		chunkBytes: int64(reflect.TypeFor[chunk]().Size()) + chunkNodes*3*8*int64(roles),
+		limit:        limit,
+		roles:        roles,
+		guessedBytes: 1024 + 32*int64(len(g.NewState().Facts())),
+		edgeBytes:    memory.Of[edge](),
+		chunkBytes:   memory.Of[chunk]() + chunkNodes*3*8*int64(roles),
 	}
 	p.chunks = make([]*chunk, limit/p.chunkBytes+1)
 	if merging {
@@ -68,15 +70,9 @@ func newPool(g game.Game, limit int64, merging bool) *pool {
 	return p
 }
 
-// estimateStateBytes guesses, as a state does not tell its size. Compiled states
-// are bit sets, and others hold their facts and what follows from them.
-func estimateStateBytes(g game.Game) int64 {
-	facts := int64(len(g.NewState().Facts()))
-	if game.NewPlayouts(g, 0).Lanes() > 1 {
-		return 320 + facts
-	}
-	return 1024 + 32*facts
-}
+// bytesOf guesses for a state that does not tell its size. Such a one holds its facts and
+// what follows from them.
+func (p *pool) bytesOf(s game.State) int64 { return cmp.Or(analysis.BytesOf(s), p.guessedBytes) }
 
 func (p *pool) node(id nodeID) *node { return &p.chunks[(id-1)/chunkNodes].nodes[(id-1)%chunkNodes] }
 
@@ -185,12 +181,12 @@ func (p *pool) strip(id nodeID) {
 // charge counts what a node holds now. Room for the values of proofs is counted
 // before it is needed, so that a full tree can still record them.
 func (p *pool) charge(n *node) {
-	bytes := p.stateBytes + int64(cap(n.edges))*p.edgeBytes + 8*int64(max(cap(n.values), cap(n.edges)*p.roles))
+	bytes := p.bytesOf(n.state) + int64(cap(n.edges))*p.edgeBytes + 8*int64(max(cap(n.values), cap(n.edges)*p.roles))
 	if t := n.joint; t != nil {
-		const tableBytes, chooserBytes = 80, 56
+		const tableBytes, chooserBytes = 96, 104
 		bytes += tableBytes + 4*int64(cap(t.picks)+cap(t.slots))
 		for _, c := range t.choosers[:cap(t.choosers)] {
-			bytes += chooserBytes + int64(cap(c.arms))*p.edgeBytes + 8*int64(cap(c.weights))
+			bytes += chooserBytes + int64(cap(c.arms))*p.edgeBytes + 8*int64(cap(c.weights)+cap(c.mix)+cap(c.expected))
 		}
 	}
 	if bytes != n.charged {

@@ -70,13 +70,13 @@ func (l *lore) hopeless(s game.State, score float64) bool {
 	return highest <= score
 }
 
-// stateBytes guesses the size of a state like s, as a state does not tell it.
+// stateBytes guesses what it takes to keep a state like s, which may tell that it needs more.
 func (l *lore) stateBytes(s game.State) int64 {
 	moves := len(s.AppendMoves(nil, 0))
 	if l.planner != nil {
-		return int64(256 + 16*len(l.planner.AppendFacts(nil, s)) + moves)
+		return max(analysis.BytesOf(s), int64(256+16*len(l.planner.AppendFacts(nil, s))+moves))
 	}
-	return int64(1024 + 32*len(s.Facts()) + 16*moves)
+	return max(analysis.BytesOf(s), int64(1024+32*len(s.Facts())+16*moves))
 }
 
 // mix scatters the bits of a number.

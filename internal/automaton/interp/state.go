@@ -8,6 +8,7 @@ import (
 
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/fault"
+	"github.com/anygame-ggp/anygame/internal/memory"
 )
 
 // State implements [game.State].
@@ -177,6 +178,11 @@ func (s *State) Hash() uint64 { return hashState(s.rest, s.values) }
 
 // Cells returns the state as an [Accelerator] knows it. The cells must not be changed.
 func (s *State) Cells() (values []int32, rest int32) { return s.values, s.rest }
+
+// Bytes implements analysis.Sized.
+func (s *State) Bytes() int64 {
+	return memory.Of[State]() + memory.OfSlice(s.values) + memory.OfSlice(s.moves) + memory.OfSlice(s.prefixes)
+}
 
 // AppendKey implements analysis.Keyed.
 func (s *State) AppendKey(dst []byte) []byte {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/anygame-ggp/anygame/game"
@@ -98,4 +99,33 @@ func (s *State) appendFacts(facts, words []string, keys []*automaton.Set, cell s
 		cell += step
 	}
 	return s.appendFacts(facts, append(words, "_"), keys[1:], cell, true)
+}
+
+// AppendCodes implements analysis.Coded, with a fact for each cell of the variables.
+func (s *State) AppendCodes(dst []uint64) []uint64 {
+	for cell, value := range s.values {
+		dst = append(dst, uint64(uint32(value))<<32|uint64(cell))
+	}
+	return dst
+}
+
+// Words implements analysis.Coded.
+func (s *State) Words() [][]string {
+	words := make([][]string, len(s.values))
+	for _, v := range s.game.variables {
+		for place := range (automaton.Type{Keys: v.Keys}).Cells() {
+			cell := int(v.first) + place
+			fact := make([]string, len(v.Keys)+2)
+			fact[0], fact[len(fact)-1] = v.Name, s.game.name(s.values[cell])
+			for k, keys := range slices.Backward(v.Keys) {
+				width := len(keys.Members) + 1 // the last is the default
+				if fact[1+k] = "_"; place%width < len(keys.Members) {
+					fact[1+k] = s.game.name(int32(keys.Members[place%width]))
+				}
+				place /= width
+			}
+			words[cell] = fact
+		}
+	}
+	return words
 }

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/anygame-ggp/anygame/game"
+	"github.com/anygame-ggp/anygame/internal/analysis"
 	"github.com/anygame-ggp/anygame/internal/circuit"
 	"github.com/anygame-ggp/anygame/internal/fault"
+	"github.com/anygame-ggp/anygame/internal/memory"
 )
 
 // State implements [game.State].
@@ -189,6 +191,22 @@ func (s *State) AppendKey(dst []byte) []byte {
 	}
 	return dst[:end]
 }
+
+// Bytes implements [analysis.Sized].
+func (s *State) Bytes() int64 { return memory.Of[State]() + memory.OfSlice(s.words) }
+
+// AppendCodes implements [analysis.Coded].
+func (s *State) AppendCodes(dst []uint64) []uint64 {
+	for w, word := range s.facts() {
+		for ; word != 0; word &= word - 1 {
+			dst = append(dst, uint64(64*w+bits.TrailingZeros64(word)))
+		}
+	}
+	return dst
+}
+
+// Words implements [analysis.Coded].
+func (s *State) Words() [][]string { return analysis.SplitFacts(s.Facts()) }
 
 // Err implements [game.State].
 func (s *State) Err() error {

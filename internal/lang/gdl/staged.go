@@ -4,7 +4,9 @@ import (
 	"errors"
 
 	"github.com/anygame-ggp/anygame/game"
+	"github.com/anygame-ggp/anygame/internal/analysis"
 	"github.com/anygame-ggp/anygame/internal/lang/gdl/prover"
+	"github.com/anygame-ggp/anygame/internal/memory"
 )
 
 // stagedState is a state of the prover that becomes one of the circuit once that is ready.
@@ -103,4 +105,20 @@ func (s *stagedState) CopyFrom(src game.State) {
 	s.State.CopyFrom(from.State)
 	s.steps = from.steps
 	s.changeOver()
+}
+
+// AppendCodes implements [analysis.Coded].
+func (s *stagedState) AppendCodes(dst []uint64) []uint64 {
+	return analysis.CodesOf(s.State).AppendCodes(dst)
+}
+
+// Words implements [analysis.Coded].
+func (s *stagedState) Words() [][]string { return analysis.CodesOf(s.State).Words() }
+
+// Bytes implements [analysis.Sized].
+func (s *stagedState) Bytes() int64 {
+	if inner := analysis.BytesOf(s.State); inner > 0 {
+		return memory.Of[stagedState]() + inner
+	}
+	return 0
 }

@@ -100,3 +100,40 @@ func (g *Game) nameLabels() {
 		g.labelTexts = append(g.labelTexts, name.String())
 	}
 }
+
+// AppendCodes implements analysis.Coded, with a fact for each edge that may change. A node
+// that play has made goes by its loops, as its number says nothing.
+func (s *state) AppendCodes(dst []uint64) []uint64 {
+	for _, e := range s.changingEdges() {
+		dst = append(dst, rewrite.Mix(rewrite.Mix(rewrite.Mix(uint64(e.Label))+s.kindCode(e.From))+s.kindCode(e.To)))
+	}
+	return dst
+}
+
+func (s *state) kindCode(n rewrite.Node) uint64 {
+	if n.IsValue() || int(n) < len(s.names) {
+		return uint64(n)
+	}
+	code := uint64(0)
+	for l := rewrite.Alive; int(l) < len(s.labelTexts); l++ {
+		if s.graph.Has(n, l, n) {
+			code = rewrite.Mix(code + uint64(l) + 1)
+		}
+	}
+	return code
+}
+
+// Words implements analysis.Coded.
+func (s *state) Words() (words [][]string) {
+	// A node without a name is told from its like by its code alone.
+	text := func(n rewrite.Node) string {
+		if s.cell(n) != "" || s.isNamed(n) {
+			return s.nodeText(n)
+		}
+		return s.looks(n)
+	}
+	for _, e := range s.changingEdges() {
+		words = append(words, []string{"edge", s.labelTexts[e.Label], text(e.From), text(e.To)})
+	}
+	return words
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/fault"
+	"github.com/anygame-ggp/anygame/internal/memory"
 	"github.com/anygame-ggp/anygame/internal/rewrite"
 )
 
@@ -76,6 +77,11 @@ func (s *state) CopyFrom(from game.State) {
 	s.steps.CopyFrom(&src.steps)
 	s.control, s.options, s.scores = append(s.control[:0], src.control...), append(s.options[:0], src.options...), append(s.scores[:0], src.scores...)
 	s.pending, s.mover, s.fault, s.doubts = src.pending, src.mover, src.fault, append(s.doubts[:0], src.doubts...)
+}
+
+// Bytes implements analysis.Sized.
+func (s *state) Bytes() int64 {
+	return memory.Of[state]() + s.graph.Bytes() + s.steps.Bytes() + memory.OfSlice(s.control) + memory.OfSlice(s.options) + memory.OfSlice(s.scores)
 }
 
 func (s *state) Terminal() bool { return s.fault == nil && len(s.options) == 0 }

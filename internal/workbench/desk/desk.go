@@ -15,6 +15,7 @@ import (
 
 	"github.com/anygame-ggp/anygame"
 	"github.com/anygame-ggp/anygame/game"
+	"github.com/anygame-ggp/anygame/internal/analysis"
 )
 
 // Desk is one version of one file of rules. It is safe to share.
@@ -53,10 +54,10 @@ func (d *Desk) Game(ctx context.Context) (game.Game, error) {
 // Compiled returns the same game once it is on the best engine that it will get.
 func (d *Desk) Compiled(ctx context.Context) (game.Game, error) {
 	g, err := d.Game(ctx)
-	if staged, ok := g.(interface{ AwaitCompiler(context.Context) error }); ok {
-		err = staged.AwaitCompiler(ctx)
+	if err != nil {
+		return g, err
 	}
-	return g, err
+	return g, analysis.AwaitCompiler(ctx, g)
 }
 
 // Method answers one kind of request. Its result, and each value that it gives to
