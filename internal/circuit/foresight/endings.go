@@ -2,6 +2,7 @@ package foresight
 
 import (
 	"context"
+	"slices"
 
 	"github.com/anygame-ggp/anygame/internal/circuit"
 )
@@ -40,6 +41,9 @@ func (st *stage) findEndings(ctx context.Context, whole *circuit.Circuit, role i
 	ends := next.circuit.Terminal
 	best := next.or(extremeGoals(whole, role, next.circuit.Roles[role], highest)...)
 	worst := next.or(extremeGoals(whole, role, next.circuit.Roles[role], lowest)...)
+	if st.contested(role) {
+		worst = best.Not() // a draw may be owed to the move that the others are taken to make
+	}
 	answers := st.ask(ctx, role, next, question{
 		wires: []circuit.Wire{ends, best, worst}, unless: ends,
 		answer: func(_ int, after func(circuit.Wire) circuit.Wire) []circuit.Wire {
@@ -53,6 +57,16 @@ func (st *stage) findEndings(ctx context.Context, whole *circuit.Circuit, role i
 		wins = append(wins, st.And(move.Legal, move.Wins))
 	}
 	st.turns[role].anyWin = st.or(wins...)
+}
+
+// contested reports whether another player has a choice whenever the role moves.
+func (st *stage) contested(role int) bool {
+	for rival, t := range st.turns {
+		if t != nil && rival != role && !slices.ContainsFunc(st.sample.waits[rival], func(waits int) bool { return waits > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // findBlunders finds the moves of a role after which a rival has a winning move. If that

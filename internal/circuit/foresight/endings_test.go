@@ -203,3 +203,29 @@ func TestThreatsAreBlockedWhereExactBlundersCostTooMuch(t *testing.T) {
 		t.Errorf("the games showed %+v", seen)
 	}
 }
+
+// ledge is a game in which both players step at once, and each may fall. The first move of each does.
+const ledge = `
+(role a) (role b) (init (time 0))
+(<= (legal ?r fall) (role ?r)) (<= (legal ?r stay) (role ?r))
+(<= (next (down ?r)) (does ?r fall))
+(<= (next (time 1)) (true (time 0))) (<= (next (time 2)) (true (time 1)))
+(<= terminal (true (down ?r))) (<= terminal (true (time 2)))
+(<= (up ?r) (role ?r) (not (true (down ?r))))
+(<= (goal ?r 100) (up ?r) (true (down ?o)))
+(<= (goal ?r 0) (true (down ?r)) (up ?o))
+(<= (goal ?r 50) (role ?r) (up a) (up b))
+(<= (goal ?r 50) (role ?r) (true (down a)) (true (down b)))`
+
+func TestAFatalMoveIsShunnedWhateverTheOthersDoAtOnce(t *testing.T) {
+	g := newSubject(t, ledge, foresight.Options{Endings: true})
+	s := g.NewState()
+	for role := range 2 {
+		hints := g.hints(s, role)
+		for _, m := range s.AppendMoves(nil, game.Role(role)) {
+			if text := s.MoveText(game.Role(role), m); hints[m].loses != (text == "fall") {
+				t.Errorf("role %d: %s has the hint %+v", role, text, hints[m])
+			}
+		}
+	}
+}

@@ -10,7 +10,8 @@
 // lose is to end it with the worst. Hints of these are exact if the other roles make their
 // usual waiting moves, and if the game would go on after a step in which the role did
 // nothing. Elsewhere they are guesses: in simultaneous steps, and in the last step that a
-// counter allows. So they may only ever choose among legal moves.
+// counter allows. In the former, any end but a win counts as a loss. Hints may only
+// ever choose among legal moves.
 //
 // The result depends on the input alone.
 package foresight
