@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/anygame-ggp/anygame/game"
+	"github.com/anygame-ggp/anygame/internal/draw"
 )
 
 // Moves holds the legal moves of one state and a cursor over their combinations.
@@ -17,8 +18,9 @@ type Moves struct {
 	// ByRole is empty for a role that is not to move.
 	ByRole [][]game.Move
 	// Joint is the combination under the cursor.
-	Joint []game.Move
-	index []int
+	Joint   []game.Move
+	index   []int
+	weights []float64
 }
 
 // New returns a Moves for a game with that many roles.
@@ -75,6 +77,18 @@ func (m *Moves) Draw(rng *rand.Rand) {
 	for r, moves := range m.ByRole {
 		if len(moves) > 1 {
 			m.index[r] = rng.IntN(len(moves))
+			m.Joint[r] = moves[m.index[r]]
+		}
+	}
+}
+
+// DrawFairly is like Draw, but follows the weights of chance in s, the state that was loaded.
+func (m *Moves) DrawFairly(rng *rand.Rand, s game.State, roles []game.RoleInfo) {
+	m.Draw(rng)
+	for r, moves := range m.ByRole {
+		if roles[r].Chance && len(moves) > 1 {
+			m.weights = s.AppendWeights(m.weights[:0], game.Role(r))
+			m.index[r] = draw.ByWeight(rng, m.weights)
 			m.Joint[r] = moves[m.index[r]]
 		}
 	}

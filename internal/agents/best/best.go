@@ -110,8 +110,8 @@ func (a *Agent) Join(ctx context.Context, s agent.Seat) (agent.Player, error) {
 	return p, err
 }
 
-// treeMemory leaves room for the collector, and for states that are larger than a tree takes them to be.
-func (a *Agent) treeMemory() int64 { return a.Memory / 3 * 2 }
+// treeMemory leaves room for the collector, which lets the heap double.
+func (a *Agent) treeMemory() int64 { return a.Memory / 2 }
 
 func (a *Agent) believer() agent.Agent {
 	inner := ismcts.Default()
@@ -189,7 +189,7 @@ func (a *Agent) examine(ctx context.Context, s agent.Seat, clocked bool) *study 
 	}
 	solving, cancel := clock.Share(ctx, 0.4)
 	defer cancel()
-	whole := moveTime(s.MoveTime, a.Time)
+	whole := search.MoveTime(s.MoveTime, a.Time)
 	if found.proof = findProof(solving, s.Game, movesOfSolving*whole, min(a.Memory, solverMemory)); found.proof != nil {
 		// The search only sets traps, for which random playouts are the right model.
 		plain := a.searcher()
@@ -212,12 +212,4 @@ func timeLeft(ctx context.Context, otherwise time.Duration) time.Duration {
 		return max(time.Until(deadline), 1)
 	}
 	return otherwise
-}
-
-// moveTime is the time for a move, given a clock and a limit that may each be 0 for none.
-func moveTime(clock, limit time.Duration) time.Duration {
-	if clock > 0 && limit > 0 {
-		return min(clock, limit)
-	}
-	return cmp.Or(clock, limit, search.DefaultTime)
 }

@@ -67,7 +67,7 @@ func (p *prover) choose(ctx context.Context, t agent.Turn, searchMove searchFunc
 	again := p.met[t.State.Hash()]
 	p.met[t.State.Hash()] = true
 
-	whole := moveTime(timeLeft(ctx, 0), p.limit)
+	whole := search.MoveTime(timeLeft(ctx, 0), p.limit)
 	ctx, cancel := context.WithTimeout(ctx, whole)
 	defer cancel()
 

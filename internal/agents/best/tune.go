@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/anygame-ggp/anygame/agent"
-	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/agents/judge"
 	"github.com/anygame-ggp/anygame/internal/agents/mcts"
 	"github.com/anygame-ggp/anygame/internal/agents/search"
@@ -18,96 +17,94 @@ import (
 const (
 	// movesOfTuning bounds self-play, in times for a move.
 	movesOfTuning = 80
-	// trialMatches is how many matches the clock of self-play is set to allow for.
-	trialMatches = 30
+	// The clock of a trial is set to allow for trialMatches, but may have to allow for fewer.
+	trialMatches, leastMatches = 12, 6
 	// A move of self-play needs the time for leastLeaves leaves, and at least leastTrialTime.
-	leastLeaves, leastTrialTime = 64, time.Millisecond
+	leastLeaves, leastTrialTime = 256, time.Millisecond
 	trialMemory                 = 16 << 20
-	// mostSlowdown is how many times slower than random playouts a judge may be.
-	mostSlowdown = 40
 	// Matches end early when a challenger leads by clearLead standard errors, or trails by clearLag.
 	clearLead, clearLag = 1.9, -1
 	// slightLead is enough at the end of the time, for a challenger that is often the better.
 	slightLead = 0.8
 )
 
-// challenger is other settings for the search, and the lead with which they take over.
-type challenger struct {
+// entrant is settings for the search, and the lead with which they take over.
+type entrant struct {
 	agent mcts.Agent
-	lead  float64
+	// leaf is its time for a leaf.
+	leaf time.Duration
+	lead float64
 }
 
-// challengers returns those for a search whose judge has settled on a method. Each is
-// better in some games and far worse in others, which nothing in the rules shows.
-func challengers(champion mcts.Agent, method judge.Method, lanes int) []challenger {
-	with := func(m judge.Method, each int, guide bool) mcts.Agent {
-		other := champion
-		other.Judge, other.Each, other.Guide = judge.New(m), each, guide
-		return other
+// entrants returns the first choice and then its challengers. Each is better in some games
+// and far worse in others, which nothing in the rules shows.
+func entrants(base mcts.Agent, task *judge.Task, whole time.Duration) (all []entrant) {
+	with := func(m judge.Method, guide bool, lead float64) entrant {
+		e := entrant{base, task.Pace(m).Leaf(), lead}
+		e.agent.Judge, e.agent.Guide = task.Judge(m), guide
+		return e
+	}
+	for _, m := range task.Rank(whole) {
+		if m == judge.Steered {
+			all = append(all, with(m, true, slightLead))
+		} else {
+			all = append(all, with(m, true, clearLead))
+		}
+	}
+	if task.Pace(judge.Random).Lanes > 1 { // else Random is on the list, and the guide does not act on it
+		return slices.Insert(all, 1, with(judge.Random, false, clearLead))
 	}
 	const clearEach = 8 // enough playouts from a leaf for a guided search
-	plain := challenger{with(judge.Random, 0, false), clearLead}
-	switch {
-	case method == judge.Mixed:
-		return []challenger{plain, {with(judge.Steered, 0, true), slightLead}}
-	case method == judge.Mobility:
-		return []challenger{plain, {with(judge.Random, clearEach, true), clearLead}}
-	case lanes == 1:
-		return []challenger{{with(judge.Mobility, 0, true), clearLead}, {with(judge.Random, clearEach, true), clearLead}}
-	}
-	return []challenger{plain}
+	guided := with(judge.Random, true, clearLead)
+	guided.agent.Each, guided.leaf = clearEach, clearEach*guided.leaf
+	return append(all, guided)
 }
 
-// tune returns the settings that do best in quick matches against each other. It keeps those
-// given unless others clearly win, or if the matches would be too quick to mean anything.
-func tune(ctx context.Context, s agent.Seat, champion mcts.Agent, whole time.Duration) mcts.Agent {
+// tune returns the settings that do best in quick matches against each other. It keeps the
+// first choice unless others clearly win, or if the matches would be too quick to mean anything.
+func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duration) mcts.Agent {
 	ctx = search.WithListener(ctx, nil) // these are not the player's thoughts
-	task := champion.Judge.Prepare(s.Game)
-	task.Wait(ctx)
-	if len(s.Game.Info().Players()) < 2 {
-		return champion
+	task := base.Judge.Prepare(s.Game)
+	if task.Wait(ctx); ctx.Err() != nil || len(s.Game.Info().Players()) < 2 {
+		return base
 	}
 	ctx, cancel := context.WithTimeout(ctx, movesOfTuning*whole)
 	defer cancel()
-	judged := game.NewPlayouts(task.Judged(s.Game, task.Method()), s.Seed)
-	length, plainTime := probe(ctx, s.Game, game.NewPlayouts(s.Game, s.Seed))
-	_, batchTime := probe(ctx, s.Game, judged)
-	if ctx.Err() != nil {
-		return champion
-	}
-	if batchTime > mostSlowdown*plainTime {
-		champion.Judge = nil
-		return champion
-	}
-	trial := min(whole, time.Duration(float64(timeLeft(ctx, 0))/(trialMatches*max(length, 1))))
-	if batches := leastLeaves / min(judged.Lanes(), mcts.DefaultLeaves/4); trial < max(leastTrialTime, time.Duration(batches)*batchTime) {
-		return champion
-	}
-	others := challengers(champion, task.Method(), judged.Lanes())
-	for i, other := range others {
-		turn, stop := clock.Share(ctx, 1/float64(len(others)-i))
-		other.agent.Judge.Prepare(s.Game).Wait(turn)
-		if lead(turn, s, quick(other.agent, trial), quick(champion, trial)) >= other.lead {
-			champion = other.agent
+	all, length := entrants(base, task, whole), max(task.Pace(judge.Random).Steps, task.Pace(judge.Mixed).Steps)
+	champion := all[0]
+	for i, other := range all[1:] {
+		turn, stop := clock.Share(ctx, 1/float64(len(all)-1-i))
+		if mine, theirs, ok := trialTimes(other.leaf, champion.leaf, timeLeft(turn, 0), length, whole); ok &&
+			lead(turn, s, quick(other.agent, mine), quick(champion.agent, theirs)) >= other.lead {
+			champion = other
 		}
 		stop()
 	}
-	return champion
+	return champion.agent
 }
 
-// probe returns the mean length of some playouts from the start, and the time for a batch.
-func probe(ctx context.Context, g game.Game, playouts *game.Playouts) (length float64, batchTime time.Duration) {
-	const batches = 4
-	from, sums := []game.State{g.NewState()}, make([]float64, len(g.Info().Roles))
-	batchTime = math.MaxInt64
-	for range batches {
-		began := time.Now()
-		if playouts.Run(ctx, from, playouts.Lanes(), sums) != nil {
-			return 0, batchTime
-		}
-		batchTime = min(batchTime, time.Since(began))
+// trialTimes returns the time for a move of two searches that take a and b for a leaf, in a
+// trial of games of that length. It reports false if too few matches would fit.
+//
+// Speed counts for more in a quick match than in the real one. So the slower search gets more
+// time, by the square root of its slowness.
+func trialTimes(a, b, trial time.Duration, length float64, whole time.Duration) (forA, forB time.Duration, ok bool) {
+	fast, slow := float64(min(a, b)), float64(max(a, b))
+	ratio := math.Sqrt(slow / fast)
+	forSlow := func(matches float64) float64 { return float64(trial) / (matches * length) * 2 * ratio / (1 + ratio) }
+	least := min(max(leastLeaves*slow, float64(leastTrialTime)), float64(whole))
+	if length == 0 || forSlow(leastMatches) < least {
+		return 0, 0, false
 	}
-	return float64(playouts.Tally().Steps) / float64(playouts.Tally().Playouts), batchTime
+	longer := max(min(forSlow(trialMatches), float64(whole)/8), least)
+	if longer > float64(whole)/4 { // near enough to the real clock
+		ratio = 1
+	}
+	shorter := max(longer/ratio, min(float64(leastTrialTime)/2, longer))
+	if a < b {
+		return time.Duration(shorter), time.Duration(longer), true
+	}
+	return time.Duration(longer), time.Duration(shorter), true
 }
 
 func quick(a mcts.Agent, moveTime time.Duration) mcts.Agent {
@@ -118,7 +115,7 @@ func quick(a mcts.Agent, moveTime time.Duration) mcts.Agent {
 // lead returns by how many standard errors the challenger is ahead. It takes each seat once
 // in a round, among champions, until one side is clearly ahead or ctx ends.
 func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (standardErrors float64) {
-	const leastMatches, mostMatches = 6, 100
+	const mostMatches = 100
 	players := s.Game.Info().Players()
 	var sum, squares float64
 	for played := 0; played < mostMatches && clearLag < standardErrors && standardErrors < clearLead; {

@@ -2,11 +2,12 @@ package best
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/anygame-ggp/anygame/agent"
-	"github.com/anygame-ggp/anygame/internal/agents/judge"
+	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/agents/mcts"
 	"github.com/anygame-ggp/anygame/internal/agents/random"
 	"github.com/anygame-ggp/anygame/internal/agents/search"
@@ -31,25 +32,51 @@ func TestSelfPlayTellsWhoIsAhead(t *testing.T) {
 	}
 }
 
-func TestTuningIsSilentAndKeepsTheChampionWithoutTime(t *testing.T) {
-	champion, seat := New(Default()).searcher(), agent.Seat{Game: &testgame.Wide{Game: testgame.Sums(2, 3, 4, false)}}
+func TestTuningIsSilentAndKeepsTheFirstChoiceWithoutTime(t *testing.T) {
+	base, seat := New(Default()).searcher(), agent.Seat{Game: &testgame.Wide{Game: testgame.Sums(2, 3, 4, false)}}
 	ctx := search.WithListener(t.Context(), func(r search.Report) { t.Errorf("self-play reported %v", r) })
-	if got := tune(ctx, seat, champion, time.Minute); got != champion {
+	if got := tune(ctx, seat, base, time.Minute); !got.Guide || got.Judge != nil {
 		t.Errorf("in a game that both play perfectly, got %+v", got)
 	}
 	over, cancel := context.WithCancel(ctx)
 	cancel()
-	if got := tune(over, seat, champion, time.Minute); got != champion {
+	if got := tune(over, seat, base, time.Minute); got != base {
 		t.Errorf("without time, got %+v", got)
 	}
 }
 
-func TestPlainSearchChallengesEveryOther(t *testing.T) {
-	champion := New(Default()).searcher()
-	for _, method := range []judge.Method{judge.Mixed, judge.Mobility, judge.Random} {
-		first := challengers(champion, method, testgame.WideLanes)[0].agent
-		if first.Guide || first.Judge != nil || first.Memory != champion.Memory {
-			t.Errorf("%s is first challenged by %+v", method, first)
+func TestPlainSearchIsAlwaysAnEntrant(t *testing.T) {
+	base, narrow := New(Default()).searcher(), testgame.Sums(2, 3, 4, false)
+	for _, g := range []game.Game{narrow, &testgame.Wide{Game: narrow}} {
+		task := base.Judge.Prepare(g)
+		task.Wait(t.Context())
+		isPlain := func(e entrant) bool {
+			return e.agent.Judge == nil && e.agent.Each == 0 && e.agent.Memory == base.Memory && (!e.agent.Guide || g == narrow)
+		}
+		if all := entrants(base, task, time.Microsecond); len(all) < 2 || !slices.ContainsFunc(all, isPlain) {
+			t.Errorf("the entrants are %+v", all)
+		}
+	}
+}
+
+func TestTrialTimes(t *testing.T) {
+	const us, ms = time.Microsecond, time.Millisecond
+	for name, c := range map[string]struct {
+		a, b, trial, whole time.Duration
+		length             float64
+		forA, forB         time.Duration
+	}{
+		"equals share the time":         {2 * us, 2 * us, 3 * time.Second, time.Second, 50, 5 * ms, 5 * ms},
+		"the slower gets more":          {18 * us, 2 * us, 2400 * ms, time.Second, 50, 6 * ms, 2 * ms},
+		"in either place":               {2 * us, 18 * us, 2400 * ms, time.Second, 50, 2 * ms, 6 * ms},
+		"short games play more":         {2 * us, 2 * us, time.Minute, 80 * ms, 5, 10 * ms, 10 * ms},
+		"no odds near the real clock":   {2 * us, 200 * us, time.Minute, 20 * ms, 50, 20 * ms, 20 * ms},
+		"too few matches would fit":     {2 * us, ms, time.Second, time.Second, 50, 0, 0},
+		"no random game came to an end": {2 * us, 2 * us, time.Second, time.Second, 0, 0, 0},
+	} {
+		forA, forB, ok := trialTimes(c.a, c.b, c.trial, c.length, c.whole)
+		if forA.Round(us) != c.forA || forB.Round(us) != c.forB || ok != (c.forA > 0) {
+			t.Errorf("%s: got %v, %v, %t", name, forA, forB, ok)
 		}
 	}
 }

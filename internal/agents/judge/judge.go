@@ -1,5 +1,5 @@
 // Package judge gives a tree search the values of its leaves: by random playouts, by
-// steered ones, or by mobility.
+// steered ones, by what the facts of a state are worth, or by mobility.
 //
 // All but random playouts must be prepared for a game, which takes up to some seconds. That
 // runs beside the match, so a search starts on random playouts and changes over. A [Judge]
@@ -14,7 +14,6 @@ import (
 
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/agents/search"
-	"github.com/anygame-ggp/anygame/internal/analysis"
 )
 
 // Method is a way to judge.
@@ -25,22 +24,24 @@ const (
 	Random Method = "random"
 	// Decisive playouts take a win in one, and avoid a loss at once or to the next move.
 	Decisive Method = "decisive"
-	// Learned playouts take a win in one, avoid a loss at once, and prefer moves that have won.
-	Learned Method = "learned"
-	// Steered playouts do all of that.
+	// Steered playouts also prefer moves that have won.
 	Steered Method = "steered"
 	// Mixed is the mean of steered and random playouts. Good play often ends in a draw,
 	// which says little, and then random play still tells which side has more chances.
 	Mixed Method = "mixed"
+	// Short playouts are steered, and end after a few steps with what the facts are worth.
+	Short Method = "short"
+	// Fitted makes no playouts, but adds up what the facts of the leaf are worth.
+	Fitted Method = "fitted"
 	// Mobility makes no playouts, but counts each player's moves along a short walk.
 	Mobility Method = "mobility"
-	// Auto is Mobility if playouts are slow and it bears on the scores, and else Mixed.
+	// Auto is the method that is likeliest to suit the game and the time for a move.
 	Auto Method = "auto"
 )
 
 // Methods lists the methods.
 func Methods() []string {
-	return []string{string(Random), string(Decisive), string(Learned), string(Steered), string(Mixed), string(Mobility), string(Auto)}
+	return []string{string(Random), string(Decisive), string(Steered), string(Mixed), string(Short), string(Fitted), string(Mobility), string(Auto)}
 }
 
 // Judge prepares one method for games. A nil Judge is Random.
@@ -60,15 +61,15 @@ func New(m Method) *Judge {
 }
 
 // Task is the preparation for one game. A nil Task is done, and gives random playouts.
-type Task struct{ *work }
+type Task struct {
+	*work
+	wanted Method
+}
 
 // work is the part of a task that its goroutine holds, so that the rest can be collected.
 type work struct {
-	game game.Game
 	done chan struct{}
-	// These are set when done is closed.
-	method    Method
-	newRunner func(seed uint64) game.Runner
+	menu // may be read when done is closed
 }
 
 // Prepare starts the preparation for g, unless that is the last game. The work has bounds of
@@ -84,66 +85,15 @@ func (j *Judge) Prepare(g game.Game) *Task {
 		return j.last
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	w, method := &work{game: g, done: make(chan struct{}), method: Random}, j.method
+	w, method := &work{done: make(chan struct{}), menu: menu{game: g, offers: map[Method]offer{}}}, j.method
 	go func() {
 		defer close(w.done)
 		defer cancel()
-		_ = search.Guard(func() error { return w.prepare(ctx, method) }) // a failure leaves random playouts
+		_ = search.Guard(func() error { return w.prepare(ctx, method) }) // a failure leaves what was ready
 	}()
-	j.last = &Task{w}
+	j.last = &Task{w, method}
 	runtime.AddCleanup(j.last, func(cancel context.CancelFunc) { cancel() }, cancel)
 	return j.last
-}
-
-func (w *work) prepare(ctx context.Context, m Method) error {
-	if m == Mobility {
-		w.tryMobility(ctx, true)
-		return nil
-	}
-	var steered func(seed uint64) game.Runner
-	if g, ok := w.game.(analysis.Steerable); ok {
-		var err error
-		if steered, err = g.Steer(ctx, analysis.Steering{Endings: true, Blunders: m != Learned, Tastes: m != Decisive}); err != nil {
-			return err
-		}
-	}
-	// Steer has waited for the compiler, so the speed is that of the final engine.
-	if m == Auto && hasSlowPlayouts(ctx, w.game) && w.tryMobility(ctx, false) {
-		return nil
-	}
-	switch {
-	case steered == nil:
-	case m == Auto || m == Mixed:
-		w.method, w.newRunner = Mixed, mixing(w.game, steered)
-	default:
-		w.method, w.newRunner = m, steered
-	}
-	return nil
-}
-
-func (w *work) tryMobility(ctx context.Context, forced bool) bool {
-	model := fitMobility(ctx, w.game)
-	if model == nil || !forced && !model.telling {
-		return false
-	}
-	w.method, w.newRunner = Mobility, model.newRunner
-	return true
-}
-
-// hasSlowPlayouts reports whether g has no lanes, or so large a circuit that a search gets few leaves.
-func hasSlowPlayouts(ctx context.Context, g game.Game) bool {
-	const slowBatch, tries = 4 * time.Millisecond, 5
-	playouts := game.NewPlayouts(g, 0)
-	from, sums := []game.State{g.NewState()}, make([]float64, len(g.Info().Roles))
-	for try := 0; try < tries && playouts.Lanes() > 1; try++ {
-		batch, cancel := context.WithTimeout(ctx, 2*slowBatch)
-		began := time.Now()
-		err := playouts.Run(batch, from, playouts.Lanes(), sums)
-		if cancel(); err == nil && time.Since(began) < slowBatch {
-			return false
-		}
-	}
-	return true
 }
 
 // Wait returns when the task is done or ctx ends.
@@ -157,25 +107,47 @@ func (t *Task) Wait(ctx context.Context) {
 	}
 }
 
-// Method is the one that is ready now.
-func (t *Task) Method() Method {
+// Method is the one that is ready now, for a search with that time for a move.
+func (t *Task) Method(moveTime time.Duration) Method { return t.Rank(moveTime)[0] }
+
+// Rank returns the methods that are ready and may be the best, the likeliest first.
+func (t *Task) Rank(moveTime time.Duration) []Method {
 	if t == nil {
-		return Random
+		return []Method{Random}
 	}
 	select {
 	case <-t.done:
-		return t.method
 	default:
-		return Random
+		return []Method{Random}
 	}
+	if t.wanted == Auto {
+		return t.rank(moveTime)
+	}
+	if t.has(t.wanted) {
+		return []Method{t.wanted}
+	}
+	return []Method{Random}
 }
 
-// Judged returns g with the playouts of a method that [Task.Method] has given.
+// Judge returns the judge of a method that the task has given, which needs no further work for its game.
+func (t *Task) Judge(m Method) *Judge {
+	j := New(m)
+	if j != nil {
+		j.last = &Task{t.work, m}
+	}
+	return j
+}
+
+// Pace is that of a method that a finished task for [Auto] has given, or of [Random]. Its
+// times are 0 if it was not measured.
+func (t *Task) Pace(m Method) Pace { return t.offers[m].pace }
+
+// Judged returns g with the playouts of a method that the task has given.
 func (t *Task) Judged(g game.Game, m Method) game.Game {
 	if m == Random {
 		return g
 	}
-	return judged{g, t.newRunner}
+	return judged{g, t.offers[m].newRunner}
 }
 
 type judged struct {

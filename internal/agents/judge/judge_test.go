@@ -31,11 +31,13 @@ func load(t *testing.T, engine, name string) game.Game {
 	return g
 }
 
+const moveTime = 10 * time.Millisecond
+
 // ready returns the method that m comes to in g, and the game with its playouts.
 func ready(t *testing.T, m judge.Method, g game.Game) (judge.Method, game.Game) {
 	task := judge.New(m).Prepare(g)
 	task.Wait(t.Context())
-	return task.Method(), task.Judged(g, task.Method())
+	return task.Method(moveTime), task.Judged(g, task.Method(moveTime))
 }
 
 func means(t *testing.T, g game.Game, seed uint64, from game.State, each int) []float64 {
@@ -98,25 +100,19 @@ func TestMethodsOnEachKindOfGame(t *testing.T) {
 	} {
 		t.Run(c.name+" on "+c.engine, func(t *testing.T) {
 			g := load(t, c.engine, c.name)
-			for _, name := range judge.Methods() {
-				m := judge.Method(name)
-				allowed := []judge.Method{judge.Random}
-				switch {
-				case m == judge.Mobility && c.long:
-					allowed[0] = m
-				case m == judge.Mobility:
-				case m == judge.Auto && c.long && game.NewPlayouts(g, 0).Lanes() == 1:
-					allowed = append(allowed, judge.Mobility)
-				case m == judge.Auto && c.steerable:
-					if allowed[0] = judge.Mixed; c.long { // a busy machine makes any playouts slow
-						allowed = append(allowed, judge.Mobility)
-					}
-				case c.steerable:
-					allowed[0] = m
-				}
+			task := judge.New(judge.Auto).Prepare(g)
+			task.Wait(t.Context())
+			ranked := task.Rank(time.Microsecond)
+			if slices.Contains(ranked, judge.Mixed) != c.steerable || slices.Contains(ranked, judge.Fitted) == c.steerable {
+				t.Errorf("auto ranks %v", ranked)
+			}
+			for _, m := range ranked {
+				checkRange(t, task.Judged(g, m))
+			}
+			for m, suits := range map[judge.Method]bool{judge.Decisive: c.steerable, judge.Steered: c.steerable, judge.Mobility: c.long} {
 				got, judged := ready(t, m, g)
-				if !slices.Contains(allowed, got) {
-					t.Errorf("%s comes to %s, want one of %v", m, got, allowed)
+				if got != map[bool]judge.Method{true: m, false: judge.Random}[suits] {
+					t.Errorf("%s comes to %s", m, got)
 				}
 				checkRange(t, judged)
 			}
@@ -159,10 +155,8 @@ var wideRunner = (&testgame.Wide{Game: testgame.TicTacToe()}).NewRunner
 func TestEachMethodAsksForItsSteering(t *testing.T) {
 	for m, want := range map[judge.Method]analysis.Steering{
 		judge.Decisive: {Endings: true, Blunders: true},
-		judge.Learned:  {Endings: true, Tastes: true},
 		judge.Steered:  {Endings: true, Blunders: true, Tastes: true},
 		judge.Mixed:    {Endings: true, Blunders: true, Tastes: true},
-		judge.Auto:     {Endings: true, Blunders: true, Tastes: true},
 	} {
 		var got analysis.Steering
 		_, judged := ready(t, m, &steerable{testgame.TicTacToe(), func(_ context.Context, s analysis.Steering) (func(uint64) game.Runner, error) {
@@ -221,8 +215,8 @@ func TestATaskIsSharedAndOutlivesAWait(t *testing.T) {
 	for range 4 {
 		seats.Go(func() {
 			task := j.Prepare(g)
-			if task.Wait(over); task.Method() != judge.Random {
-				t.Errorf("%s is ready too early", task.Method())
+			if task.Wait(over); task.Method(moveTime) != judge.Random {
+				t.Errorf("%s is ready too early", task.Method(moveTime))
 			}
 		})
 	}
@@ -230,8 +224,8 @@ func TestATaskIsSharedAndOutlivesAWait(t *testing.T) {
 	runtime.GC()
 	close(release)
 	task := j.Prepare(g)
-	if task.Wait(t.Context()); task.Method() != judge.Steered || calls.Load() != 1 {
-		t.Errorf("got %s after %d calls", task.Method(), calls.Load())
+	if task.Wait(t.Context()); task.Method(moveTime) != judge.Steered || calls.Load() != 1 {
+		t.Errorf("got %s after %d calls", task.Method(moveTime), calls.Load())
 	}
 	if j.Prepare(testgame.TicTacToe()) == task {
 		t.Error("another game gets the same task")

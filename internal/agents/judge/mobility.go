@@ -3,11 +3,9 @@ package judge
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/anygame-ggp/anygame/game"
 )
@@ -15,7 +13,7 @@ import (
 // Fitting ends with the first of these.
 const (
 	fittingGames, fittingWalks = 3000, 100_000
-	fittingTime                = 4 * time.Second
+	fittingTime                = 2 * time.Second
 )
 
 // mobility is what the numbers of moves are worth in one game. That is fitted to the scores
@@ -25,38 +23,20 @@ type mobility struct {
 	info game.Info
 	// weights has a row for each feature of a walk, and a column for each role's score from 0 to 1.
 	weights mat.Dense
-	// telling is set if mobility explains more of the scores than luck would.
-	telling bool
 }
 
 // fitMobility returns nil if too few games end, or if they are shorter than a walk.
 func fitMobility(ctx context.Context, g game.Game) *mobility {
 	m := &mobility{game: g, info: g.Info()}
-	features, scores, lengths := m.sample(ctx)
+	features, scores, games := m.sample(ctx)
 	roles := len(m.info.Roles)
 	walks := len(scores) / roles
-	if len(lengths) <= roles || m.info.MaxScore <= m.info.MinScore {
+	if games <= roles || m.info.MaxScore <= m.info.MinScore {
 		return nil
 	}
 	x, y := mat.NewDense(walks, roles+1, features), mat.NewDense(walks, roles, scores)
 	if regress(&m.weights, x, y) != nil {
 		return nil
-	}
-	// Where pieces are only placed, mobility is just a clock, and says nothing of a move.
-	for k := range roles {
-		removeTrend(x, k, lengths)
-		removeTrend(y, k, lengths)
-	}
-	var weights, fitted mat.Dense
-	if regress(&weights, x, y) != nil {
-		return m
-	}
-	fitted.Mul(x, &weights)
-	// By luck, a feature explains about one part in as many as there are games, or less.
-	const marginOverLuck = 1.5
-	for _, r := range m.info.Players() {
-		explained := stat.RSquaredFrom(mat.Col(nil, int(r), &fitted), mat.Col(nil, int(r), y), nil)
-		m.telling = m.telling || explained*float64(len(lengths)) > marginOverLuck*float64(roles)
 	}
 	return m
 }
@@ -72,25 +52,9 @@ func regress(weights, x, y *mat.Dense) error {
 	return weights.Solve(&square, &right)
 }
 
-// removeTrend takes from a column its mean over the walks that are as far into their games.
-func removeTrend(walks *mat.Dense, column int, lengths []int) {
-	sums, counts := make([]float64, slices.Max(lengths)), make([]float64, slices.Max(lengths))
-	eachWalk := func(visit func(row, place int)) {
-		row := 0
-		for _, length := range lengths {
-			for place := range length {
-				visit(row+place, place)
-			}
-			row += length
-		}
-	}
-	eachWalk(func(row, place int) { sums[place], counts[place] = sums[place]+walks.At(row, column), counts[place]+1 })
-	eachWalk(func(row, place int) { walks.Set(row, column, walks.At(row, column)-sums[place]/counts[place]) })
-}
-
 // sample returns the features of walks through random games, each with its game's scores,
-// and the number of walks in each game.
-func (m *mobility) sample(ctx context.Context) (features, scores []float64, lengths []int) {
+// and the number of those games.
+func (m *mobility) sample(ctx context.Context) (features, scores []float64, games int) {
 	ctx, cancel := context.WithTimeout(ctx, fittingTime)
 	defer cancel()
 	w, first, roles := newWalker(m.game, 1), m.game.NewState(), len(m.info.Roles)
@@ -105,14 +69,14 @@ func (m *mobility) sample(ctx context.Context) (features, scores []float64, leng
 			continue
 		}
 		walks, final := (len(features)-before)/(roles+1), w.state.AppendScores(nil)
-		lengths = append(lengths, walks)
+		games++
 		for range walks {
 			for _, score := range final {
 				scores = append(scores, (score-m.info.MinScore)/(m.info.MaxScore-m.info.MinScore))
 			}
 		}
 	}
-	return features, scores, lengths
+	return features, scores, games
 }
 
 // estimator implements [game.Runner], with a walk and an estimate in place of a playout.

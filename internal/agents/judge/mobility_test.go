@@ -47,16 +47,6 @@ func rooms(narrow, wide float64) *testgame.Rules {
 	}
 }
 
-// dwindling has fewer moves at each step. The first player wins if the game goes the distance.
-func dwindling() *testgame.Rules {
-	next := testgame.End(100, 0)
-	for moves := 3; moves < 45; moves++ {
-		next = testgame.Turn(game.Role(moves%2), append(slices.Repeat([]*testgame.Node{next}, moves), testgame.End(0, 100))...)
-	}
-	g, _ := testgame.Tree(testgame.Roles(2, false), next)
-	return g
-}
-
 func inRoom(g game.Game, room game.Move, steps int) game.State {
 	s := g.NewState()
 	for range steps {
@@ -67,7 +57,7 @@ func inRoom(g game.Game, room game.Move, steps int) game.State {
 
 func TestMobilityIsFittedToTheScores(t *testing.T) {
 	for _, scores := range [][2]float64{{0, 100}, {100, 0}} {
-		method, g := ready(t, judge.Auto, rooms(scores[0], scores[1]))
+		method, g := ready(t, judge.Mobility, rooms(scores[0], scores[1]))
 		if method != judge.Mobility {
 			t.Fatalf("the scores %v give %s", scores, method)
 		}
@@ -96,13 +86,12 @@ func TestWhereMobilityTellsNothing(t *testing.T) {
 	}{
 		"the moves never vary":  {testgame.Sums(2, 3, 40, false), judge.Mobility},
 		"the scores never vary": {rooms(50, 50), judge.Mobility},
-		"the moves are a clock": {dwindling(), judge.Mobility},
 		"games are too short":   {testgame.TicTacToe(), judge.Random},
 		"games do not end":      {testgame.Endless(), judge.Random},
 	} {
 		auto, _ := ready(t, judge.Auto, c.game)
 		forced, judged := ready(t, judge.Mobility, c.game)
-		if auto != judge.Random || forced != c.forced {
+		if auto == judge.Mobility || forced != c.forced {
 			t.Errorf("%s: auto comes to %s, and mobility to %s", name, auto, forced)
 		}
 		if forced == judge.Mobility {
@@ -111,25 +100,11 @@ func TestWhereMobilityTellsNothing(t *testing.T) {
 	}
 }
 
-// paced claims lanes, and takes that long for a batch of playouts that it does not make.
-type paced struct {
-	game.Game
-	batch time.Duration
-}
-
-func (g paced) NewRunner(uint64) game.Runner { return g }
-func (paced) Lanes() int                     { return testgame.WideLanes }
-
-func (g paced) Run(context.Context, []game.State, int, []float64) (game.Tally, error) {
-	time.Sleep(g.batch)
-	return game.Tally{}, nil
-}
-
-func TestAutoLeavesLanesOnlyIfTheyAreSlow(t *testing.T) {
-	for batch, want := range map[time.Duration]judge.Method{0: judge.Random, 5 * time.Millisecond: judge.Mobility} {
-		if got, _ := ready(t, judge.Auto, paced{rooms(0, 100), batch}); got != want {
-			t.Errorf("a batch of %v gives %s", batch, got)
-		}
+func TestAutoTakesMobilityWhereItDecides(t *testing.T) {
+	task := judge.New(judge.Auto).Prepare(rooms(0, 100))
+	task.Wait(t.Context())
+	if got := task.Method(time.Microsecond); got != judge.Mobility {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/anygame-ggp/anygame/game"
-	"github.com/anygame-ggp/anygame/internal/draw"
 	"github.com/anygame-ggp/anygame/internal/joint"
 )
 
@@ -20,7 +19,6 @@ type walker struct {
 	state game.State
 	rng   *rand.Rand
 	legal *joint.Moves
-	odds  []float64
 	// widest is, by role, the most moves that it had in a step of the last walk. A mean
 	// would be dragged down by forced captures.
 	widest []int
@@ -41,15 +39,12 @@ func (w *walker) walk(ctx context.Context) (steps int) {
 	clear(w.widest)
 	for ; steps < walkSteps && !w.over() && ctx.Err() == nil; steps++ {
 		w.legal.Load(w.state)
-		w.legal.Draw(w.rng)
 		for r, moves := range w.legal.ByRole {
 			if !w.roles[r].Chance {
 				w.widest[r] = max(w.widest[r], len(moves))
-			} else if len(moves) > 1 {
-				w.odds = w.state.AppendWeights(w.odds[:0], game.Role(r))
-				w.legal.Joint[r] = moves[draw.ByWeight(w.rng, w.odds)]
 			}
 		}
+		w.legal.DrawFairly(w.rng, w.state, w.roles)
 		w.state.Play(w.legal.Joint)
 	}
 	return steps

@@ -39,6 +39,8 @@ func (w *worker) backUp() {
 		for ; entry >= 0 && w.trail[entry].parent == parent; entry-- {
 			v, totals := &w.trail[entry], w.totalsOf(entry)
 			switch {
+			case n.isMatrix():
+				w.countMatrix(v, totals)
 			case n.joint != nil:
 				w.countJoint(v, uint32(v.count), totals)
 			case w.guide != nil:
@@ -53,7 +55,7 @@ func (w *worker) backUp() {
 				}
 			}
 		}
-		if w.guide != nil && n.joint == nil {
+		if w.guide != nil && n.valued() {
 			if w.guide.estimate(n); parent != noEntry {
 				above := &w.trail[parent]
 				above.estimated = true
@@ -104,7 +106,7 @@ func (w *worker) retract() {
 		n := v.node
 		w.lock(n)
 		n.visits -= uint32(v.count)
-		if n.joint == nil {
+		if n.valued() {
 			w.count(&n.edges[v.edge], uint32(v.count), 0, 0)
 		} else {
 			w.countJoint(v, 0, w.totalsOf(int32(entry)))

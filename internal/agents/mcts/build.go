@@ -40,7 +40,9 @@ func (w *worker) build(n *node, s game.State) {
 		}
 	}
 	if choosers > 1 || byChance {
-		w.buildJoint(n, s)
+		if w.buildJoint(n, s); w.guide != nil && !byChance && n.joint.combinations <= maxMatrixEdges {
+			n.buildMatrix()
+		}
 	} else {
 		moves := w.legal[n.mover]
 		if cap(n.edges) > 2*len(moves)+8 {
@@ -60,6 +62,7 @@ func (w *worker) buildJoint(n *node, s game.State) {
 	}
 	t := n.joint
 	n.edges, t.choosers, t.picks, t.slots, t.combinations = n.edges[:0], t.choosers[:0], t.picks[:0], t.slots[:0], 1
+	t.matrix = false
 	for r, moves := range w.legal {
 		if len(moves) < 2 {
 			continue

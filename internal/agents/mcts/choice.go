@@ -17,7 +17,7 @@ func (n *node) decided() bool {
 
 func (n *node) bestMove(r game.Role) game.Move {
 	if n.joint != nil {
-		arms := n.joint.armsOf(r)
+		arms := n.joint.chooserOf(r).arms
 		return arms[mostVisited(arms)].move
 	}
 	return n.edges[n.bestEdge()].move
@@ -64,10 +64,10 @@ func (n *node) provenTies() []game.Move {
 	return ties
 }
 
-func (t *jointTable) armsOf(r game.Role) []edge {
+func (t *jointTable) chooserOf(r game.Role) *chooser {
 	for i := range t.choosers {
 		if t.choosers[i].role == r {
-			return t.choosers[i].arms
+			return &t.choosers[i]
 		}
 	}
 	panic("mcts: asked to choose for a role that has no choice")
@@ -77,7 +77,7 @@ func (t *jointTable) armsOf(r game.Role) []edge {
 // visited. When players move at once, one who always does the same can be exploited.
 func (t *jointTable) mixedMove(r game.Role, rng *rand.Rand) game.Move {
 	const tolerance, leastShare = 0.02, 0.1
-	arms := t.armsOf(r)
+	arms := t.chooserOf(r).arms
 	top := &arms[mostVisited(arms)]
 	players := 0
 	for i := range t.choosers {

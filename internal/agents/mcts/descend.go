@@ -75,6 +75,8 @@ func (w *worker) shareOut(n *node, parent, count int32) {
 	n.visits += uint32(count)
 	scale := w.exploration * rootLog(n.visits+1)
 	switch {
+	case n.isMatrix():
+		w.pickMatrix(n, parent, count)
 	case n.joint != nil:
 		for range count {
 			w.pickJoint(n, parent, scale)
@@ -269,7 +271,7 @@ func (w *worker) grow(v *visit, s game.State) *node {
 	}
 	n := pool.node(id)
 	n.origin = origin{
-		steps: v.node.steps + 1, recent: [2]uint32{hashMove(v.node.mover, v.move), v.node.recent[0]}, unjudged: v.node.joint != nil,
+		steps: v.node.steps + 1, recent: [2]uint32{hashMove(v.node.mover, v.move), v.node.recent[0]}, unjudged: !v.node.valued(),
 	}
 	if w.guide != nil {
 		w.lock(v.node)

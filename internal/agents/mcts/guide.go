@@ -3,35 +3,54 @@ package mcts
 import (
 	"math"
 	"slices"
+
+	"github.com/anygame-ggp/anygame/internal/agents/judge"
 )
 
 const (
 	// awaited, less its visits, is the value of an edge whose first result is not in. It is
 	// below any other that is open, so a batch spreads out and does not build on a guess.
 	awaited = -1
-	// curiosity is c, in deviations of results from their predictions.
-	curiosity = 0.7
-	// width is the bonus of a move that is not tried, against that of a move tried once.
-	width = 1.9
-	// sharpness is the inverse of how many deviations below the best a move counts half.
-	sharpness = 0.9
 	// varianceMemory is about how many results the variance is taken over.
 	varianceMemory = 1024
 )
 
+// temper is how far a search trusts the results of leaves.
+type temper struct {
+	// curiosity is c, in deviations of results from their predictions.
+	curiosity float64
+	// width is the bonus of a move that is not tried, against that of a move tried once.
+	width float32
+	// sharpness is the inverse of how many deviations below the best a move counts half.
+	sharpness float64
+}
+
+// An estimate without playouts has no noise but is blind to threats, so its search tries
+// nearly every move and comes close to minimax.
+var forPlayouts, forEstimates = temper{0.7, 1.9, 0.9}, temper{0.3, 14, 5}
+
 // guide is one worker's part of a guided search.
 type guide struct {
+	temper
 	history history
 	// variance is that of first results about their predictions.
 	variance float64
 }
 
-func newGuide() *guide { return &guide{variance: 0.02} }
+func newGuide(m judge.Method) *guide {
+	g := &guide{temper: forPlayouts, variance: 0.02}
+	if m == judge.Fitted {
+		g.temper = forEstimates
+	}
+	return g
+}
 
 func (g *guide) deviation() float64 {
 	const least = 0.01
 	return max(least, math.Sqrt(g.variance))
 }
+
+func (g *guide) noteMiss(miss float64) { g.variance += (miss*miss - g.variance) / varianceMemory }
 
 // prepare gives each edge of a new node its predicted change.
 func (g *guide) prepare(n *node) {
@@ -59,8 +78,8 @@ func (n *node) bringForward() {
 
 // pickGuided lets the next edge that is not tried compete at its predicted value.
 func (w *worker) pickGuided(n *node, parent, count int32) {
-	scale := float32(curiosity*w.guide.deviation()) * rootLog(n.visits+1)
-	untried := float32(n.own[n.mover]) + width*scale
+	scale := float32(w.guide.curiosity*w.guide.deviation()) * rootLog(n.visits+1)
+	untried := float32(n.own[n.mover]) + w.guide.width*scale
 	if n.unjudged {
 		untried = 2 // above any result, so that all are tried
 	}
@@ -95,11 +114,17 @@ func (w *worker) pickGuided(n *node, parent, count int32) {
 // countGuided counts the totals of a visit to a turn.
 func (w *worker) countGuided(v *visit, totals []float64) {
 	g, n, count := w.guide, v.node, float64(v.count)
-	e, values := &n.edges[v.edge], n.valuesOf(int(v.edge))
+	e := &n.edges[v.edge]
 	if e.visits == 0 && !n.unjudged {
-		miss := float64(g.history.learn(n, e.move, float32(totals[n.mover]/count-n.own[n.mover])))
-		g.variance += (miss*miss - g.variance) / varianceMemory
+		g.noteMiss(float64(g.history.learn(n, e.move, float32(totals[n.mover]/count-n.own[n.mover]))))
 	}
+	w.absorb(v, totals)
+}
+
+// absorb takes the totals of a visit into the values of its edge.
+func (w *worker) absorb(v *visit, totals []float64) {
+	n, count := v.node, float64(v.count)
+	e, values := &n.edges[v.edge], n.valuesOf(int(v.edge))
 	switch before := float64(e.visits); {
 	case e.proven():
 	case v.estimated || before == 0:
@@ -118,7 +143,7 @@ func (w *worker) countGuided(v *visit, totals []float64) {
 
 // copyValues gives the best guess at the values of an edge.
 func (n *node) copyValues(dst []float64, i int) {
-	if n.joint == nil {
+	if n.valued() {
 		copy(dst, n.valuesOf(i))
 		return
 	}
@@ -132,6 +157,10 @@ func (g *guide) estimate(n *node) {
 	if n.solved() {
 		return
 	}
+	if n.joint != nil {
+		g.estimateMatrix(n)
+		return
+	}
 	roles, tried, own := len(n.own), n.edges[:n.tried], n.own[n.mover]
 	top, weight := 0.0, 1e-9
 	for i := range tried {
@@ -139,7 +168,7 @@ func (g *guide) estimate(n *node) {
 			top = max(top, n.values[i*roles+int(n.mover)])
 		}
 	}
-	steepness := sharpness / g.deviation()
+	steepness := g.sharpness / g.deviation()
 	trust := func(value float64) float64 {
 		gap := (top - value) * steepness
 		return 1 / (1 + gap*gap)

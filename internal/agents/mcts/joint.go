@@ -17,6 +17,8 @@ type chooser struct {
 	arms []edge
 	// weights is empty unless the role is chance.
 	weights []float64
+	// In a matrix, these have the chance of each arm and its value against the others' mixes.
+	mix, expected []float64
 }
 
 // jointTable is the part of a node in which several roles, or chance, choose.
@@ -29,6 +31,10 @@ type jointTable struct {
 	picks []int32
 	// slots is an open hash table from picks to the index of their edge, plus one.
 	slots []int32
+	// matrix is set if every joint move has an edge with values. It has had that many rounds
+	// of fictitious play.
+	matrix bool
+	rounds int
 }
 
 func (t *jointTable) picksOf(edge int) []int32 {

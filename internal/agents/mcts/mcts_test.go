@@ -204,8 +204,8 @@ func TestABatchCutShortLeavesNoTrace(t *testing.T) {
 		p.choose(t, g.NewState()) // waits for the first search to end
 		p.eachNode(func(n *node) {
 			edges, visits := n.edges, uint32(0)
-			if n.joint != nil {
-				edges = n.joint.armsOf(1)
+			if !n.valued() {
+				edges = n.joint.chooserOf(1).arms
 			}
 			for _, e := range edges {
 				if visits += e.visits; e.pending != 0 {

@@ -124,6 +124,9 @@ type origin struct {
 
 func (n *node) solved() bool { return n.depth > 0 }
 
+// valued reports whether a guided search keeps values for the edges of n.
+func (n *node) valued() bool { return n.joint == nil || n.joint.matrix }
+
 func (n *node) valuesOf(i int) []float64 {
 	roles := len(n.step)
 	return n.values[i*roles : (i+1)*roles]

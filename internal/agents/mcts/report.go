@@ -48,7 +48,7 @@ func (w *worker) opinions(n *node) (moves []search.Opinion) {
 	defer w.unlock(n)
 	edges, info := n.edges, &w.tree.info
 	if n.joint != nil {
-		edges = n.joint.armsOf(w.tree.role)
+		edges = n.joint.chooserOf(w.tree.role).arms
 	}
 	for i := range edges {
 		e, value := &edges[i], edges[i].mean()

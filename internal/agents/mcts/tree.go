@@ -23,6 +23,7 @@ type tree struct {
 	role     game.Role
 	workers  []*worker
 	task     *judge.Task
+	moveTime time.Duration
 	method   judge.Method // of the values in the tree
 
 	pool  *pool
@@ -36,7 +37,7 @@ type tree struct {
 type oneAtATime struct{ game.Game }
 
 func newTree(settings Agent, s agent.Seat, task *judge.Task) *tree {
-	t := &tree{settings: settings, game: s.Game, info: s.Game.Info(), role: s.Role, task: task}
+	t := &tree{settings: settings, game: s.Game, info: s.Game.Info(), role: s.Role, task: task, moveTime: search.MoveTime(s.MoveTime, settings.Time)}
 	if !settings.Batch {
 		t.settings.Leaves, t.settings.Each = 1, 1
 	}
@@ -49,7 +50,7 @@ func newTree(settings Agent, s agent.Seat, task *judge.Task) *tree {
 
 // reset forgets all nodes and states, and takes up the engine and the judge that are ready.
 func (t *tree) reset() {
-	t.info, t.method = t.game.Info(), t.task.Method()
+	t.info, t.method = t.game.Info(), t.task.Method(t.moveTime)
 	t.pool, t.root = newPool(t.game, t.settings.Memory, t.settings.Merge), noNode
 	played := t.task.Judged(t.game, t.method)
 	if !t.settings.Batch && t.method == judge.Random {
@@ -64,7 +65,7 @@ func (t *tree) reset() {
 func (t *tree) think(b *search.Budget, history [][]game.Move, s game.State) error {
 	// The states of an engine that has been replaced are slower and larger, and the values
 	// of two judges do not mix.
-	if t.pool == nil || t.game.Info().Engine != t.info.Engine || t.task.Method() != t.method {
+	if t.pool == nil || t.game.Info().Engine != t.info.Engine || t.task.Method(t.moveTime) != t.method {
 		t.reset()
 	}
 	intact := false
@@ -89,6 +90,10 @@ func (t *tree) think(b *search.Budget, history [][]game.Move, s game.State) erro
 	}
 
 	first := t.workers[0]
+	if root.isMatrix() {
+		b.Propose(root.equilibriumMove(t.role, first.rng))
+		return nil
+	}
 	if root.joint != nil {
 		b.Propose(root.joint.mixedMove(t.role, first.rng))
 		return nil

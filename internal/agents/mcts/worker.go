@@ -80,8 +80,8 @@ func (w *worker) reset(played game.Game) {
 	w.playouts = game.NewPlayouts(played, w.rng.Uint64())
 	// This also makes the runner now, not in the middle of a batch.
 	lanes := w.playouts.Lanes()
-	if settings := &w.tree.settings; settings.Guide && (lanes > 1 || settings.Each > 1 || w.tree.method == judge.Mobility) {
-		w.guide = newGuide()
+	if settings := &w.tree.settings; settings.Guide && (lanes > 1 || settings.Each > 1 || w.tree.method != judge.Random) {
+		w.guide = newGuide(w.tree.method)
 	}
 }
 

@@ -7,6 +7,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
@@ -27,6 +28,14 @@ type Limits struct {
 
 // SelfPaced reports whether the limits make a play clock needless.
 func (l Limits) SelfPaced() bool { return l.Playouts > 0 || l.Time > 0 }
+
+// MoveTime is the time for a move, given a clock and a limit that may each be 0 for none.
+func MoveTime(clock, limit time.Duration) time.Duration {
+	if clock > 0 && limit > 0 {
+		return min(clock, limit)
+	}
+	return cmp.Or(clock, limit, DefaultTime)
+}
 
 // NeedState returns the refusal that an agent which searches from the true state
 // owes to a game that hides it.

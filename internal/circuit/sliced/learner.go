@@ -103,8 +103,25 @@ func (l *learner) addScores(planes []netlist.Plane) {
 	}
 }
 
-// endBatch compares each lane with the others of its span, which start from the same state.
-func (l *learner) endBatch(spans []span) {
+// endBatch ends a round if it has enough games. Games that were cut short teach nothing, but
+// their tastes are drawn again now and then, or each place in a batch would have its own bias.
+func (l *learner) endBatch(spans []span, whole bool) {
+	const roundsPerRedraw = 4
+	if l.roundGames += l.batchGames; !whole {
+		if l.roundGames >= roundsPerRedraw*gamesPerRound {
+			l.roundGames = 0
+			l.draw()
+		}
+		return
+	}
+	if l.compare(spans); l.roundGames >= gamesPerRound {
+		l.measure()
+		l.draw()
+	}
+}
+
+// compare sets each lane against the others of its span, which start from the same state.
+func (l *learner) compare(spans []span) {
 	for _, s := range spans {
 		from := 64*int(s.word) + bits.TrailingZeros64(s.lanes)
 		to := from + bits.OnesCount64(s.lanes)
@@ -120,10 +137,6 @@ func (l *learner) endBatch(spans []span) {
 				excess[i] += points[i] - mean*games[i]
 			}
 		}
-	}
-	if l.roundGames += l.batchGames; l.roundGames >= gamesPerRound {
-		l.measure()
-		l.draw()
 	}
 }
 

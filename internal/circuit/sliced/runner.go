@@ -33,6 +33,8 @@ type Runner struct {
 	laggards netlist.Plane
 	// learner is nil unless the lanes have tastes that are learned.
 	learner *learner
+	// stopper is nil unless playouts end early.
+	stopper *stopper
 
 	_ [apart]byte
 }
@@ -102,8 +104,11 @@ func (r *Runner) Run(ctx context.Context, from []game.State, each int, sums []fl
 		}
 		tally.Steps += steps
 		r.total(sums, &tally)
+		if r.stopper != nil {
+			r.scoreStopped(sums)
+		}
 		if r.learner != nil {
-			r.learner.endBatch(r.spans)
+			r.learner.endBatch(r.spans, r.stopper == nil)
 		}
 	}
 	return tally, ctx.Err()
@@ -175,6 +180,7 @@ func (r *Runner) play(ctx context.Context) (steps int64, err error) {
 		waiting    = len(r.leaves) * r.leaves[0].left
 		live       = &r.memory[liveSlot]
 		playing    = 0
+		made       = 0 // steps since the last lanes began
 		checkEvery = 1 + costPerCheck/(r.cycleCost+100)
 		untilCheck = checkEvery
 		untilCut   = game.MaxSteps
@@ -184,10 +190,13 @@ func (r *Runner) play(ctx context.Context) (steps int64, err error) {
 		if phase == r.phases {
 			phase = 0
 		}
+		if made++; r.stopper != nil && phase == 0 && made > r.stopper.steps && waiting == 0 {
+			break
+		}
 		if q := &r.queues[phase]; q.left > 0 && r.due(q) {
 			r.collect()
 			started := r.refill(phase)
-			waiting, playing = waiting-started, playing+started
+			waiting, playing, made = waiting-started, playing+started, 1
 		}
 		if playing == 0 {
 			continue

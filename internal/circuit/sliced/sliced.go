@@ -33,6 +33,7 @@ type Program struct {
 	// starts is, by fact, the slot of its value in each lane's first state, or noSlot.
 	starts               []netlist.Slot
 	firstStart, endStart netlist.Slot
+	shown                []shownFact
 	tastes               tastes // the random planes follow, up to end
 	end                  netlist.Slot
 
@@ -68,7 +69,7 @@ func Compile(ctx context.Context, cycle *circuit.Cycle, target netlist.Target) (
 func compile(ctx context.Context, cycle *circuit.Cycle, target netlist.Target, tasted bool) (*Program, error) {
 	l := newLayout(cycle, tasted)
 	p := &Program{
-		cycle: cycle, target: target, tastes: l.tastes,
+		cycle: cycle, target: target, tastes: l.tastes, shown: l.shownFacts(),
 		steered: map[analysis.Steering]*Steered{}, steering: make(chan struct{}, 1), stopSteering: func() {},
 		roles: len(cycle.Whole.Roles), minScore: cycle.Whole.Info.MinScore, phases: len(cycle.Phases),
 		late: l.late, scores: l.scores, firstStart: l.firstFact + l.startOffset, endStart: l.tastes.first,
