@@ -27,6 +27,18 @@ func (t Type) Cells() int {
 	return int(cells)
 }
 
+// AppendKeys appends the names of the keys that lead to a cell, with "_" for a default.
+func (t Type) AppendKeys(dst []string, symbols *Symbols, cell int) []string {
+	for ; len(t.Keys) > 0; t = t.Element() {
+		each, name := t.Element().Cells(), "_"
+		if members := t.Keys[0].Members; cell/each < len(members) {
+			name = symbols.Name(members[cell/each])
+		}
+		dst, cell = append(dst, name), cell%each
+	}
+	return dst
+}
+
 // Value is a symbol or a map. The cells of a map are those of its entry for each key
 // in order, and then those of its default, which is what any other symbol reads.
 type Value struct {

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/anygame-ggp/anygame/game"
@@ -113,18 +112,9 @@ func (s *State) AppendCodes(dst []uint64) []uint64 {
 func (s *State) Words() [][]string {
 	words := make([][]string, len(s.values))
 	for _, v := range s.game.variables {
-		for place := range (automaton.Type{Keys: v.Keys}).Cells() {
+		for place := range v.Type.Cells() {
 			cell := int(v.first) + place
-			fact := make([]string, len(v.Keys)+2)
-			fact[0], fact[len(fact)-1] = v.Name, s.game.name(s.values[cell])
-			for k, keys := range slices.Backward(v.Keys) {
-				width := len(keys.Members) + 1 // the last is the default
-				if fact[1+k] = "_"; place%width < len(keys.Members) {
-					fact[1+k] = s.game.name(int32(keys.Members[place%width]))
-				}
-				place /= width
-			}
-			words[cell] = fact
+			words[cell] = append(v.AppendKeys([]string{v.Name}, s.game.source.Symbols, place), s.game.name(s.values[cell]))
 		}
 	}
 	return words

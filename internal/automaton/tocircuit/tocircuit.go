@@ -13,6 +13,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/automaton"
@@ -141,6 +142,7 @@ func (l *lowering) addCells() {
 			}
 			if l.owners = append(l.owners, v); kept && l.Changes(v, i) {
 				l.addFacts(sym, l.Anywhere(v))
+				l.nameFacts(v, i)
 			} else {
 				l.addFacts(sym, nil)
 			}
@@ -165,6 +167,17 @@ func (l *lowering) addFacts(implied symbol, symbols survey.Symbols) {
 		options, others = append(options, option{sym, holds}), append(others, holds)
 	}
 	l.facts, l.start = append(l.facts, facts), append(l.start, l.valueOf(append(options, option{implied, l.Or(others...).Not()})...))
+}
+
+// nameFacts gives text to the facts of the last cell, by which an evaluation finds their like.
+func (l *lowering) nameFacts(v *automaton.Var, cell int) {
+	symbols := l.Automaton.Symbols
+	place := strings.Join(v.AppendKeys([]string{v.Name}, symbols, cell), " ")
+	for sym, f := range l.facts[len(l.facts)-1] {
+		if sym >= 0 && int(sym) < symbols.Len() {
+			l.Facts[f].Text = "(" + place + " " + symbols.Name(sym) + ")"
+		}
+	}
 }
 
 func (l *lowering) addFact() wire {

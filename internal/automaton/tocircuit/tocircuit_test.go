@@ -134,6 +134,32 @@ func successors(c *tocircuit.Result, facts []bool) (states []string) {
 	return states
 }
 
+func TestFactsAreSpelledAsThoseOfAState(t *testing.T) {
+	file, src, _ := library.Source("tictactoe.hrg")
+	a, _ := optimize.Run(t.Context(), lower(t, file, src))
+	g, _ := interp.New(t.Context(), a, a.Info(), interp.Options{})
+	surveyed, _ := survey.Study(t.Context(), a)
+	s, named := g.NewState(), 0
+	values, rest := s.(*interp.State).Cells()
+	c, err := tocircuit.Lower(surveyed, a.Info(), values, rest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for r := range game.Role(2) {
+		s.Play(slices.Repeat(s.AppendMoves(nil, r)[:1], len(c.Roles)))
+	}
+	for f, holds := range factsOf(c, s) {
+		if text := c.Facts[f].Text; holds && text != "" {
+			if named++; !slices.Contains(s.Facts(), text) {
+				t.Errorf("%s is not among %v", text, s.Facts())
+			}
+		}
+	}
+	if named < 2 {
+		t.Errorf("%d facts with text hold after two marks", named)
+	}
+}
+
 func TestEmbeddedGames(t *testing.T) {
 	for _, name := range []string{"tictactoe.rg", "tictactoe.hrg", "tictactoe.rbg", "connect4.hrg", "breakthrough.hrg"} {
 		if file, src, _ := library.Source(name); !agrees(t, lower(t, file, src), 3, 1) {
