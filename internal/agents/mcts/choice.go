@@ -2,6 +2,7 @@ package mcts
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/draw"
@@ -10,17 +11,25 @@ import (
 // decided reports whether more search cannot improve the move at the root.
 func (n *node) decided() bool {
 	if n.joint != nil {
-		return n.solved()
+		return n.solved() || n.isMatrix() && n.exhausted()
 	}
 	return n.exhausted() || n.bestProven != noEdge && n.worth(int(n.bestProven)) == 1
 }
 
 func (n *node) bestMove(r game.Role) game.Move {
 	if n.joint != nil {
-		arms := n.joint.chooserOf(r).arms
-		return arms[mostVisited(arms)].move
+		c := n.joint.chooserOf(r)
+		return c.arms[n.likeliestArm(c)].move
 	}
 	return n.edges[n.bestEdge()].move
+}
+
+// likeliestArm goes by the mix in a matrix, whose proven joint moves get few visits.
+func (n *node) likeliestArm(c *chooser) int {
+	if n.isMatrix() {
+		return slices.Index(c.mix, slices.Max(c.mix))
+	}
+	return mostVisited(c.arms)
 }
 
 // bestEdge is the most visited, unless a proven one is worth as much.

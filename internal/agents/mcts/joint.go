@@ -13,7 +13,7 @@ const maxJointEdges = 1 << 14
 // chooser is a role with a choice in a joint node.
 type chooser struct {
 	role game.Role
-	// arms has the role's moves, with statistics that ignore what the others did.
+	// arms has the role's moves, with statistics that ignore what the others did, except in a matrix.
 	arms []edge
 	// weights is empty unless the role is chance.
 	weights []float64

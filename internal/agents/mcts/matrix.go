@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/anygame-ggp/anygame/game"
 	"github.com/anygame-ggp/anygame/internal/draw"
@@ -17,7 +18,7 @@ import (
 const (
 	// maxMatrixEdges bounds a matrix, as each of its joint moves is tried.
 	maxMatrixEdges = 49
-	// A matrix gets that many rounds of fictitious play with each batch, and before a move.
+	// A matrix gets that many rounds of fictitious play with each batch, and at most before a move.
 	batchRounds, finalRounds = 3, 2000
 	// uniformRounds is what the first, uniform mixes count as. Else the last to reply would seem to foresee the others.
 	uniformRounds = 6
@@ -57,6 +58,7 @@ func (w *worker) pickMatrix(n *node, parent, count int32) {
 	for range count {
 		i := int(n.tried)
 		if i < len(n.edges) {
+			i = n.joint.diagonal(i)
 			n.tried++
 		} else {
 			i = w.explore(n, scale)
@@ -67,7 +69,19 @@ func (w *worker) pickMatrix(n *node, parent, count int32) {
 	}
 }
 
-// explore returns an edge that is open, if there is one.
+// diagonal returns the edge that is tried in a given place. That order changes the move of
+// every chooser each time, so that few visits still meet all moves.
+func (t *jointTable) diagonal(place int) (edge int) {
+	picks := t.picksOf(place)
+	last := len(picks) - 1
+	for k, arm := range picks[:last] {
+		arms := len(t.choosers[k].arms)
+		edge = edge*arms + int(arm+picks[last])%arms
+	}
+	return edge*len(t.choosers[last].arms) + int(picks[last])
+}
+
+// explore returns an edge that is open, or the first if all are proven.
 func (w *worker) explore(n *node, scale float64) int {
 	t := n.joint
 	explorer, first, stride := w.rng.IntN(len(t.choosers)), 0, 0
@@ -159,15 +173,18 @@ func (n *node) playRound(softness, leastStep float64) {
 	}
 }
 
-// equilibriumMove draws from the role's mix, once the mixes have settled.
-func (n *node) equilibriumMove(r game.Role, rng *rand.Rand) game.Move {
-	// Rarer moves are mostly left over from the first rounds.
-	const softness, leastChance = 0.002, 0.02
-	t := n.joint
-	t.rounds = 0
-	for range finalRounds {
+// settle finds sharp mixes afresh, in a small part of the time for a move.
+func (n *node) settle(moveTime time.Duration) {
+	const softness, timePerRound, leastRounds = 0.002, 50 * time.Microsecond, 50
+	n.joint.rounds = 0
+	for range min(max(moveTime/timePerRound, leastRounds), finalRounds) {
 		n.playRound(softness, 0)
 	}
+}
+
+// drawnMove draws from the role's mix.
+func (t *jointTable) drawnMove(r game.Role, rng *rand.Rand) game.Move {
+	const leastChance = 0.02 // rarer moves are mostly left over from the first rounds
 	c := t.chooserOf(r)
 	weights, top := slices.Clone(c.mix), slices.Max(c.mix)
 	for arm, chance := range weights {

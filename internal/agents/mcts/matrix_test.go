@@ -3,6 +3,8 @@ package mcts
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/anygame-ggp/anygame/game"
@@ -79,6 +81,50 @@ func TestAMatrixBelowTheRootIsWorthItsValue(t *testing.T) {
 				t.Errorf("beside a sure %g, chose move %d", sure, got)
 			}
 		}
+	}
+}
+
+func TestTheReportOfAMatrixFollowsItsMix(t *testing.T) {
+	scores := make([][]float64, 7)
+	for i := range scores {
+		scores[i] = make([]float64, 7)
+	}
+	scores[3] = slices.Repeat([]float64{100}, 7)
+	g, _ := tg.Tree(tg.Roles(2, false), matrixGame(scores))
+	for seed := range uint64(8) {
+		p := join(t, guided(100_000), &tg.Wide{Game: g}, 0, seed)
+		chosen, root := p.choose(t, g.NewState()), p.rootNode()
+		w := p.tree.workers[0]
+		top, line := w.opinions(root)[0], w.line(root)
+		if chosen != 3 || root.bestMove(0) != 3 || top.Move != 3 || top.Share < 0.9 || top.Value < 99 {
+			t.Errorf("chose %d, proposed %d and reported %+v", chosen, root.bestMove(0), top)
+		}
+		if len(line) != 1 || !strings.HasPrefix(line[0], g.NewState().MoveText(0, 3)+" + ") {
+			t.Errorf("the line is %q", line)
+		}
+		if root.visits > 200 {
+			t.Errorf("49 proven joint moves got %d visits", root.visits)
+		}
+	}
+}
+
+func TestTheFirstVisitsToAMatrixMeetEveryMove(t *testing.T) {
+	g := tg.Sums(2, 5, 4, true)
+	p := join(t, guided(5), &tg.Wide{Game: g}, 0, 1)
+	p.choose(t, g.NewState())
+	table, edges := p.rootNode().joint, map[int]bool{}
+	for _, c := range table.choosers {
+		for _, arm := range c.arms {
+			if arm.visits != 1 {
+				t.Errorf("move %d of role %d has %d visits", arm.move, c.role, arm.visits)
+			}
+		}
+	}
+	for place := range 25 {
+		edges[table.diagonal(place)] = true
+	}
+	if len(edges) != 25 {
+		t.Errorf("the first pass tries %d of 25 joint moves", len(edges))
 	}
 }
 

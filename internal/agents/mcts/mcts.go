@@ -11,7 +11,8 @@
 //
 // A guided search is for leaves with little noise, such as the mean of many playouts. It
 // tries moves in the order of a learned history and only while they may matter, scales
-// exploration by the errors of that history, and values a node by its better moves.
+// exploration by the errors of that history, and values a node by its better moves. Where
+// players move at once and have few joint moves, it plays the matrix of their values.
 //
 // The part of the tree below the moves made is kept, and the rest is recycled a few
 // nodes at a time. When memory is full the search goes on without new nodes. The agent

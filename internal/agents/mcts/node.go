@@ -82,7 +82,7 @@ type node struct {
 	// mu guards what changes once the node is in a tree that threads share.
 	mu sync.Mutex
 	// edges has the moves of the mover, in random order. In a joint node it has the
-	// joint moves that have been met.
+	// joint moves that have been met, or all of them in a matrix.
 	edges []edge
 	// joint is nil if at most one role has a choice and that role is not chance.
 	joint *jointTable

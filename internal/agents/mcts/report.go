@@ -47,8 +47,12 @@ func (w *worker) opinions(n *node) (moves []search.Opinion) {
 	w.lock(n)
 	defer w.unlock(n)
 	edges, info := n.edges, &w.tree.info
+	var mix []float64
 	if n.joint != nil {
-		edges = n.joint.chooserOf(w.tree.role).arms
+		c := n.joint.chooserOf(w.tree.role)
+		if edges = c.arms; n.isMatrix() {
+			mix = c.mix
+		}
 	}
 	for i := range edges {
 		e, value := &edges[i], edges[i].mean()
@@ -57,9 +61,12 @@ func (w *worker) opinions(n *node) (moves []search.Opinion) {
 		} else if e.visits == 0 {
 			continue
 		}
+		share := float64(e.visits) / float64(max(n.visits, 1))
+		if mix != nil {
+			share = mix[i]
+		}
 		moves = append(moves, search.Opinion{
-			Move: e.move, Value: info.MinScore + value*(info.MaxScore-info.MinScore), Proven: e.proven(),
-			Share: float64(e.visits) / float64(max(n.visits, 1)),
+			Move: e.move, Value: info.MinScore + value*(info.MaxScore-info.MinScore), Proven: e.proven(), Share: share,
 		})
 	}
 	best := n.bestMove(w.tree.role)
@@ -103,6 +110,13 @@ func (w *worker) likeliest(n *node) (roles []game.Role, moves []game.Move, child
 		return []game.Role{game.Role(n.mover)}, []game.Move{e.move}, e.child
 	}
 	i := mostVisited(n.edges)
+	if n.isMatrix() {
+		i = 0
+		for k := range n.joint.choosers {
+			c := &n.joint.choosers[k]
+			i = i*len(c.arms) + n.likeliestArm(c)
+		}
+	}
 	if i == noEdge {
 		return nil, nil, noNode
 	}

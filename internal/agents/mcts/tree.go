@@ -84,16 +84,19 @@ func (t *tree) think(b *search.Budget, history [][]game.Move, s game.State) erro
 		return err
 	}
 	intact = true
-	t.workers[0].report(b, root, true)
 	if b.Pondering() {
 		return nil
 	}
 
 	first := t.workers[0]
 	if root.isMatrix() {
-		b.Propose(root.equilibriumMove(t.role, first.rng))
+		b.Propose(root.joint.drawnMove(t.role, first.rng)) // settling may take too long
+		root.settle(t.moveTime)
+		b.Propose(root.joint.drawnMove(t.role, first.rng))
+		first.report(b, root, true)
 		return nil
 	}
+	first.report(b, root, true)
 	if root.joint != nil {
 		b.Propose(root.joint.mixedMove(t.role, first.rng))
 		return nil

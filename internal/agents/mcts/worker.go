@@ -180,7 +180,7 @@ func (w *worker) scaled(score float64) float64 {
 	return (score - info.MinScore) / (info.MaxScore - info.MinScore)
 }
 
-// lock is never held across a call to the game, which may be slow or panic.
+// lock is never held across a step of the rules, which may be slow or panic.
 func (w *worker) lock(n *node) {
 	if w.shared {
 		n.mu.Lock()
