@@ -32,7 +32,9 @@ type Stoppable interface {
 	// false if playouts never stop at that point of a round.
 	AppendFacts(dst []int32, s game.State) ([]int32, bool)
 	// StopAfter makes playouts stop at the end of the round in which they pass that many steps.
-	StopAfter(steps int, worth Worth)
+	// Half of the lanes keep their tastes, or none. In a batch with more playouts than lanes,
+	// the steps count from the start of the last ones.
+	StopAfter(steps int, tastes bool, worth Worth)
 }
 
 // Worth turns facts into scores.

@@ -24,7 +24,7 @@ type Model struct {
 	columns [][]float32
 	roles   []formula
 	// newRunner makes the runners that use the model.
-	newRunner func(seed uint64) game.Runner
+	newRunner func(seed uint64, tastes bool) game.Runner
 }
 
 // Fitness says how well results can be foretold. A result is a score from 0 to 1.
@@ -43,19 +43,31 @@ type formula struct {
 }
 
 // NewRunner returns a runner whose playouts end in an estimate.
-func (m *Model) NewRunner(seed uint64) game.Runner { return m.newRunner(seed) }
+func (m *Model) NewRunner(seed uint64) game.Runner { return m.newRunner(seed, true) }
 
-// appendScores bends the fitted lines so that they stay inside the range of scores.
+// NewDecisiveRunner returns such a runner that has no favourite moves.
+func (m *Model) NewDecisiveRunner(seed uint64) game.Runner { return m.newRunner(seed, false) }
+
 func (m *Model) appendScores(dst, totals []float64) []float64 {
 	for r, f := range m.roles {
 		score := m.info.MinScore
 		if !m.info.Roles[r].Chance {
-			x := 2*(f.base+f.slope*totals[f.column]) - 1
-			score += (m.info.MaxScore - m.info.MinScore) * (1 + x/math.Sqrt(1+x*x)) / 2
+			score += (m.info.MaxScore - m.info.MinScore) * bend(f.base+f.slope*totals[f.column])
 		}
 		dst = append(dst, score)
 	}
 	return dst
+}
+
+// bend keeps a fitted result inside 0 to 1, and in order. Most of the range is left as it is,
+// so that estimates compare fairly with real endings.
+func bend(result float64) float64 {
+	const edge = 0.2
+	beyond := math.Abs(result-0.5) - (0.5 - edge)
+	if beyond <= 0 {
+		return result
+	}
+	return 0.5 + math.Copysign(0.5-edge*edge/(edge+beyond), result-0.5)
 }
 
 // fitModel returns nil if too few games end, or if ctx does.

@@ -26,7 +26,7 @@ const (
 func (m *Model) fit(ctx context.Context, data *samples, words [][]string) {
 	ends, all := data.ends[:len(data.ends)*9/10], data.ends[len(data.ends)-1]
 	used, players := ends[len(ends)-1], m.info.Players()
-	r := newRegression(newTerms(words), data.facts[:used])
+	r := newRegression(newTerms(ctx, words), data.facts[:used])
 	for p, role := range players {
 		results, mobility := data.results[p][:all], data.mobility[p][:all]
 		if sum, constant := constantSum(data.results[0][:all], results); p == 1 && constant {

@@ -30,7 +30,7 @@ func TestAFactThatWasNeverSeenIsWorthWhatItsLikeAre(t *testing.T) {
 		}
 		samples, targets = append(samples, facts), append(targets, target)
 	}
-	r := newRegression(newTerms(words), samples)
+	r := newRegression(newTerms(t.Context(), words), samples)
 	r.improve(t.Context(), make([]float64, r.count), targets, stepsToResults)
 	if queen, pawn := float64(r.weights[0]), float64(r.weights[1]); math.Abs(queen-0.09) > 0.01 || math.Abs(pawn-0.01) > 0.005 {
 		t.Errorf("a queen is worth %.3f, and a pawn %.3f", queen, pawn)
@@ -38,5 +38,16 @@ func TestAFactThatWasNeverSeenIsWorthWhatItsLikeAre(t *testing.T) {
 	// The penalty holds a trend back, so it reaches only part of 0.15.
 	if gain := r.weights[2*squares+9] - r.weights[2*squares+4]; gain < 0.08 || gain > 0.16 {
 		t.Errorf("nine seeds are worth %.3f more than four", gain)
+	}
+}
+
+func TestEstimatesAreBentOnlyNearTheEndsOfTheRange(t *testing.T) {
+	last := 0.0
+	for result := -3.0; result < 4; result += 0.01 {
+		got := bend(result)
+		if got <= last || got >= 1 || 0.2 <= result && result <= 0.8 && got != result {
+			t.Fatalf("%g is bent to %g, after %g", result, got, last)
+		}
+		last = got
 	}
 }

@@ -96,6 +96,7 @@ func (s *sampler) done(ctx context.Context) bool {
 
 func (s *sampler) play(ctx context.Context, state game.State) {
 	before := len(s.facts)
+	clear(s.widest)
 	for wait := s.rng.IntN(stride); state.Err() == nil && !state.Terminal() && !s.done(ctx); wait-- {
 		if wait <= 0 && s.take(ctx, state) {
 			wait = stride - 1 + s.rng.IntN(3)

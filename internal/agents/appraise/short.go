@@ -21,9 +21,9 @@ func FitShort(ctx context.Context, g game.Game, newRunner func(seed uint64) game
 	if m == nil {
 		return nil
 	}
-	m.newRunner = func(seed uint64) game.Runner {
+	m.newRunner = func(seed uint64, tastes bool) game.Runner {
 		short := newRunner(seed).(analysis.Stoppable)
-		short.StopAfter(shortSteps, analysis.Worth{Weights: m.columns, AppendScores: m.appendScores})
+		short.StopAfter(shortSteps, tastes, analysis.Worth{Weights: m.columns, AppendScores: m.appendScores})
 		return short
 	}
 	return m

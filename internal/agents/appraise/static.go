@@ -17,7 +17,7 @@ func FitStatic(ctx context.Context, g game.Game) *Model {
 	if m == nil {
 		return nil
 	}
-	m.newRunner = func(uint64) game.Runner { return &appraiser{Model: m, known: known} }
+	m.newRunner = func(uint64, bool) game.Runner { return &appraiser{Model: m, known: known} }
 	return m
 }
 

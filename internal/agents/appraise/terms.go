@@ -1,6 +1,7 @@
 package appraise
 
 import (
+	"context"
 	"math"
 	"strconv"
 	"strings"
@@ -24,10 +25,14 @@ type terms struct {
 	shares [][]share // by fact
 }
 
-func newTerms(facts [][]string) *terms {
+// newTerms leaves out the facts that it has not reached when ctx ends.
+func newTerms(ctx context.Context, facts [][]string) *terms {
 	t, index := &terms{shares: make([][]share, len(facts))}, map[string]int32{}
 	var members, largest []float64 // by term
 	for f, words := range facts {
+		if ctx.Err() != nil {
+			break
+		}
 		add := func(key string, size float64) {
 			term, known := index[key]
 			if !known {

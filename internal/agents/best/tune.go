@@ -45,7 +45,7 @@ func entrants(base mcts.Agent, task *judge.Task, whole time.Duration) (all []ent
 		return e
 	}
 	for _, m := range task.Rank(whole) {
-		if m == judge.Steered {
+		if m == judge.Steered || m == judge.ShortDecisive {
 			all = append(all, with(m, true, slightLead))
 		} else {
 			all = append(all, with(m, true, clearLead))

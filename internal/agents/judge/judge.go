@@ -29,8 +29,11 @@ const (
 	// Mixed is the mean of steered and random playouts. Good play often ends in a draw,
 	// which says little, and then random play still tells which side has more chances.
 	Mixed Method = "mixed"
-	// Short playouts are steered, and end after a few steps with what the facts are worth.
+	// Short playouts end after a few steps with what the facts are worth. Half are steered
+	// and half decisive.
 	Short Method = "short"
+	// ShortDecisive playouts are all decisive. Favourite moves can hide tactics.
+	ShortDecisive Method = "short-decisive"
 	// Fitted makes no playouts, but adds up what the facts of the leaf are worth.
 	Fitted Method = "fitted"
 	// Mobility makes no playouts, but counts each player's moves along a short walk.
@@ -41,7 +44,10 @@ const (
 
 // Methods lists the methods.
 func Methods() []string {
-	return []string{string(Random), string(Decisive), string(Steered), string(Mixed), string(Short), string(Fitted), string(Mobility), string(Auto)}
+	return []string{
+		string(Random), string(Decisive), string(Steered), string(Mixed), string(Short), string(ShortDecisive),
+		string(Fitted), string(Mobility), string(Auto),
+	}
 }
 
 // Judge prepares one method for games. A nil Judge is Random.

@@ -53,6 +53,13 @@ func (m *menu) addModel(method Method, model *appraise.Model) {
 	}
 }
 
+func (m *menu) addShort(ctx context.Context, steered func(seed uint64) game.Runner) {
+	if model := appraise.FitShort(ctx, m.game, steered); model != nil {
+		m.addModel(Short, model)
+		m.add(ShortDecisive, model.NewDecisiveRunner)
+	}
+}
+
 func (m *menu) addMobility(ctx context.Context) {
 	if model := fitMobility(ctx, m.game); model != nil {
 		m.add(Mobility, model.newRunner)
@@ -79,8 +86,8 @@ func (m *menu) prepare(ctx context.Context, wanted Method) error {
 	case wanted == Fitted:
 		m.addModel(Fitted, appraise.FitStatic(ctx, m.game))
 	case steered == nil:
-	case wanted == Short:
-		m.addModel(Short, appraise.FitShort(ctx, m.game, steered))
+	case wanted == Short || wanted == ShortDecisive:
+		m.addShort(ctx, steered)
 	case wanted == Mixed:
 		m.add(Mixed, mixing(m.game, steered))
 	default:
@@ -96,16 +103,20 @@ func (m *menu) prepareAll(ctx context.Context, steered func(seed uint64) game.Ru
 	if steered != nil && measure(ctx, judged{m.game, steered}).Leaf() < mostSlowdown*random.Leaf() {
 		m.add(Mixed, mixing(m.game, steered))
 		m.add(Steered, steered)
-		m.addModel(Short, appraise.FitShort(ctx, m.game, steered))
+		m.addShort(ctx, steered)
 	} else {
 		m.addModel(Fitted, appraise.FitStatic(ctx, m.game))
 	}
-	if m.fitness.ByMobility > max(tellingMobility, m.fitness.Explained/2) {
+	// Mobility needs fewer games than a model does.
+	if !m.has(Mixed) && !m.has(Fitted) || m.fitness.ByMobility > max(tellingMobility, m.fitness.Explained/2) {
 		m.addMobility(ctx)
 	}
 	for method, o := range m.offers {
 		if method != Random {
-			m.offers[method] = offer{o.newRunner, measure(ctx, judged{m.game, o.newRunner})}
+			if o.pace = measure(ctx, judged{m.game, o.newRunner}); method == Fitted {
+				o.pace.Batch += time.Duration(o.pace.Lanes) * random.step() // which is most of such a leaf
+			}
+			m.offers[method] = o
 		}
 	}
 }
@@ -127,7 +138,7 @@ func (m *menu) rankSteered(leaves float64) []Method {
 	case leaves < starvingLeaves && m.has(Mobility) && f.ByMobility > f.Explained:
 		return []Method{Mobility, Short, Mixed}
 	case leaves < fewLeaves && telling && m.has(Short):
-		return []Method{Short, Mixed}
+		return []Method{Short, Mixed, ShortDecisive}
 	case leaves < someLeaves && telling:
 		return []Method{Mixed, Short, Steered}
 	}

@@ -14,7 +14,7 @@ import (
 func TestRanking(t *testing.T) {
 	const us = time.Microsecond
 	var (
-		steered, unsteered = []Method{Mixed, Steered, Short}, []Method{Fitted}
+		steered, unsteered = []Method{Mixed, Steered, Short, ShortDecisive}, []Method{Fitted}
 		material, lines    = appraise.Fitness{Explained: 0.7, Variance: 0.1}, appraise.Fitness{Explained: 0.05, Variance: 0.1}
 		drawn, room        = appraise.Fitness{Variance: 0.001}, appraise.Fitness{Explained: 0.1, ByMobility: 0.3, Variance: 0.1}
 	)
@@ -26,9 +26,9 @@ func TestRanking(t *testing.T) {
 	}{
 		"quick playouts":           {steered, material, Pace{Lanes: 512, Batch: 30 * us}, []Method{Mixed, Steered}},
 		"slower playouts":          {steered, material, Pace{Lanes: 512, Batch: 200 * us}, []Method{Mixed, Short, Steered}},
-		"slow playouts":            {steered, material, Pace{Lanes: 512, Batch: 2000 * us}, []Method{Short, Mixed}},
+		"slow playouts":            {steered, material, Pace{Lanes: 512, Batch: 2000 * us}, []Method{Short, Mixed, ShortDecisive}},
 		"facts tell nothing":       {steered, lines, Pace{Lanes: 512, Batch: 2000 * us}, []Method{Mixed, Steered}},
-		"playouts tell nothing":    {steered, drawn, Pace{Lanes: 512, Batch: 2000 * us}, []Method{Short, Mixed}},
+		"playouts tell nothing":    {steered, drawn, Pace{Lanes: 512, Batch: 2000 * us}, []Method{Short, Mixed, ShortDecisive}},
 		"no model was fitted":      {steered[:2], appraise.Fitness{}, Pace{Lanes: 512, Batch: 2000 * us}, []Method{Mixed, Steered}},
 		"room to move decides":     {append(steered, Mobility), room, Pace{Lanes: 512, Batch: 5000 * us}, []Method{Mobility, Short, Mixed}},
 		"quick lanes, not steered": {unsteered, material, Pace{Lanes: 512, Batch: 30 * us}, []Method{Random}},

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/anygame-ggp/anygame/game"
@@ -28,6 +29,11 @@ func (p Pace) Leaf() time.Duration {
 	return treeTime + p.Batch/time.Duration(max(p.Lanes, 1))
 }
 
+// step is the time for one step of one playout.
+func (p Pace) step() time.Duration {
+	return time.Duration(float64(p.Batch) / (float64(p.Lanes) * max(p.Steps, 1)))
+}
+
 func (p Pace) leavesIn(d time.Duration) float64 { return float64(d) / float64(p.Leaf()) }
 
 // measure takes the quickest of a few runs, as others may have been interrupted.
@@ -38,10 +44,14 @@ func measure(ctx context.Context, g game.Game) Pace {
 	playouts := game.NewPlayouts(g, 0)
 	p := Pace{Lanes: playouts.Lanes(), Batch: limit}
 	batches := max(1, playoutsOfLeaf/2/p.Lanes) // single playouts differ much in length
-	from, sums := []game.State{g.NewState()}, make([]float64, len(g.Info().Roles))
+	leaves := 1
+	if p.Lanes <= playoutsOfLeaf { // an estimate is made once for a leaf
+		leaves = p.Lanes
+	}
+	from, sums := slices.Repeat([]game.State{g.NewState()}, leaves), make([]float64, leaves*len(g.Info().Roles))
 	for range runs {
 		began := time.Now()
-		if playouts.Run(ctx, from, batches*p.Lanes, sums) != nil {
+		if playouts.Run(ctx, from, batches*p.Lanes/leaves, sums) != nil {
 			break
 		}
 		tally := playouts.Tally()

@@ -43,6 +43,8 @@ type learner struct {
 	scores []scorePlane
 	memory []netlist.Plane
 	source rand.PCG
+	// tasteless has the lanes of each word that get no tastes.
+	tasteless uint64
 
 	pace
 	scoreRange float64
@@ -189,6 +191,6 @@ func (l *learner) drawPlane(plane *netlist.Plane, logit float64) {
 				word &= high ^ low
 			}
 		}
-		plane[w] = word
+		plane[w] = word &^ l.tasteless
 	}
 }

@@ -55,8 +55,15 @@ func (r *Runner) AppendFacts(dst []int32, s game.State) ([]int32, bool) {
 	return dst, true
 }
 
-// StopAfter implements [analysis.Stoppable]. The lanes keep their tastes, but learn no more.
-func (r *Runner) StopAfter(steps int, worth analysis.Worth) {
+// StopAfter implements [analysis.Stoppable]. Tastes are learned no further.
+func (r *Runner) StopAfter(steps int, tastes bool, worth analysis.Worth) {
+	const everyOther = 0x5555555555555555
+	if l := r.learner; l != nil {
+		if l.tasteless = everyOther; !tastes {
+			l.tasteless = ^uint64(0)
+		}
+		l.draw()
+	}
 	r.stopper = &stopper{Worth: worth, steps: steps, totals: make([]float64, len(worth.Weights))}
 }
 

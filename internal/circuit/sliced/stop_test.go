@@ -22,7 +22,7 @@ func TestStoppedPlayoutsScoreAsThoseOfSingleStates(t *testing.T) {
 		for f := range weights {
 			weights[f] = 10 * rng.Float32()
 		}
-		r.StopAfter(steps-1, analysis.Worth{
+		r.StopAfter(steps-1, true, analysis.Worth{
 			Weights:      [][]float32{weights},
 			AppendScores: func(dst, totals []float64) []float64 { return append(dst, totals[0], 100-totals[0]) },
 		})
@@ -52,7 +52,7 @@ func TestStoppedPlayoutsScoreAsThoseOfSingleStates(t *testing.T) {
 			}
 		}
 
-		// Leaves share words, and the second has more playouts than lanes.
+		// Leaves share words, and the last case has more playouts than lanes, so some run longer.
 		for _, c := range []struct{ leaves, each, runs int }{{32, 16, 40}, {3, 170, 40}, {32, 100, 8}} {
 			from, sums, got := slices.Repeat([]game.State{b.NewState()}, c.leaves), make([]float64, 2*c.leaves), 0.0
 			for range c.runs {
@@ -69,6 +69,23 @@ func TestStoppedPlayoutsScoreAsThoseOfSingleStates(t *testing.T) {
 			if c.leaves*c.each <= r.Lanes() && math.Abs(got-want) > 1 || ended == 0 {
 				t.Errorf("%+v: got %.2f, want %.2f", c, got, want)
 			}
+		}
+	})
+}
+
+func TestHalfOfTheLanesOrNoneKeepTheirTastes(t *testing.T) {
+	eachTarget(t, doors("(pays a 7)"), func(t *testing.T, b bench) {
+		steered := b.steer(t, tasteful, b.NewState())
+		mean := func(r *sliced.Runner) float64 { return means(t, r, b, b.NewState(), 8000)[0] }
+		stopped := func(tastes bool) float64 {
+			r := steered.NewRunner(1, sliced.Bits)
+			r.StopAfter(10, tastes, analysis.Worth{}) // the game ends sooner
+			return mean(r)
+		}
+		const uniform = 100.0 / 12
+		all, half, none := mean(steered.NewRunner(1, sliced.Bits)), stopped(true), stopped(false)
+		if math.Abs(none-uniform) > 2 || math.Abs(half-(all+uniform)/2) > 6 {
+			t.Errorf("the means are %.1f, %.1f and %.1f", all, half, none)
 		}
 	})
 }
