@@ -12,7 +12,13 @@ func Help() string {
 	for _, kind := range Kinds() {
 		fmt.Fprintf(&b, "  %-11s%s\n", kind.Name, kind.Summary)
 		for _, o := range kind.Options {
-			fmt.Fprintf(&b, "    %-13s %s\n", o.Key+"="+o.Value, o.Help)
+			const width = 13
+			form := o.Key + "=" + o.Value
+			if len(form) > width {
+				fmt.Fprintf(&b, "    %s\n", form)
+				form = ""
+			}
+			fmt.Fprintf(&b, "    %-*s %s\n", width, form, o.Help)
 		}
 	}
 	return b.String()

@@ -51,7 +51,7 @@ func mctsKind() Kind {
 			countOption("each", &a.Each, 1<<16, "playouts from each leaf (default: fill the lanes)"),
 			numberOption("loss", &a.VirtualLoss, 1, "virtual loss of a visit under way"),
 			switchOption("batch", &a.Batch, "off plays one leaf and one playout at a time"),
-			switchOption("guide", &a.Guide, "on orders and limits the moves tried by a learned history"),
+			switchOption("guide", &a.Guide, "on tries moves by a learned history, and solves matrices"),
 			switchOption("merge", &a.Merge, "on shares the nodes of equal states"),
 			choiceOption("leaf", &leaf, judge.Methods(), "how a leaf is judged"),
 		),

@@ -73,6 +73,7 @@ func timeOption(key string, dst *time.Duration, help string) Option {
 
 func switchOption(key string, dst *bool, help string) Option {
 	get := func() string { return map[bool]string{true: "on", false: "off"}[*dst] }
+	help = fmt.Sprintf("%s (default %s)", help, get())
 	return Option{Key: key, Value: "on|off", Choices: []string{"on", "off"}, Help: help, get: get, set: func(text string) error {
 		if text != "on" && text != "off" {
 			return errors.New("on or off")
