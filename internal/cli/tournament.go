@@ -186,7 +186,11 @@ func (c *console) reachQueue(ctx context.Context, f *tournamentFlags) (conn *que
 	if !f.address.Loopback && f.Cert == "" {
 		c.warnf("without --tls-cert, the token and the matches cross the network unencrypted")
 	}
-	c.notef("matches wait for: anygame worker --nats %s", server.URL)
+	if f.CA != "" {
+		c.notef("matches wait for: anygame worker --nats %s --tls-cert FILE --tls-key FILE", server.URL)
+	} else {
+		c.notef("matches wait for: anygame worker --nats %s", server.URL)
+	}
 	return server.Conn, server.Close, nil
 }
 
