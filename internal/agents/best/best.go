@@ -197,12 +197,9 @@ func (a *Agent) examine(ctx context.Context, s agent.Seat, clocked bool) *study 
 		found.searcher = plain
 		return found
 	}
-	if !clocked { // somebody may be waiting, and has not agreed to
-		return found
-	}
 	tuning, cancel := clock.Share(ctx, 0.95) // the result must be in before ctx ends
 	defer cancel()
-	found.searcher = tune(tuning, s, a.searcher(), whole)
+	found.searcher = tune(tuning, s, a.searcher(), whole, clocked)
 	return found
 }
 

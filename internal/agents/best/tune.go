@@ -36,15 +36,24 @@ type entrant struct {
 	lead float64
 }
 
+// judgedBy returns the search that goes with a method.
+func judgedBy(base mcts.Agent, task *judge.Task, m judge.Method) mcts.Agent {
+	base.Judge = task.Judge(m)
+	if m == judge.Random && task.Pace(m).Lanes <= 1 {
+		base.Merge = false // the guide does not act on single playouts, and merging without it loses
+	}
+	return base
+}
+
 // entrants returns the first choice and then its challengers. Each is better in some games
 // and far worse in others, which nothing in the rules shows.
-func entrants(base mcts.Agent, task *judge.Task, whole time.Duration) (all []entrant) {
+func entrants(base mcts.Agent, task *judge.Task, rank []judge.Method) (all []entrant) {
 	with := func(m judge.Method, guide bool, lead float64) entrant {
-		e := entrant{base, task.Pace(m).Leaf(), lead}
-		e.agent.Judge, e.agent.Guide = task.Judge(m), guide
+		e := entrant{judgedBy(base, task, m), task.Pace(m).Leaf(), lead}
+		e.agent.Guide = guide
 		return e
 	}
-	for _, m := range task.Rank(whole) {
+	for _, m := range rank {
 		if m == judge.Steered || m == judge.ShortDecisive {
 			all = append(all, with(m, true, slightLead))
 		} else {
@@ -56,27 +65,32 @@ func entrants(base mcts.Agent, task *judge.Task, whole time.Duration) (all []ent
 	}
 	const clearEach = 8 // enough playouts from a leaf for a guided search
 	guided := with(judge.Random, true, clearLead)
-	guided.agent.Each, guided.leaf = clearEach, clearEach*guided.leaf
+	guided.agent.Each, guided.agent.Merge, guided.leaf = clearEach, base.Merge, clearEach*guided.leaf
 	return append(all, guided)
 }
 
 // tune returns the settings that do best in quick matches against each other. It keeps the
 // first choice unless others clearly win, or if the matches would be too quick to mean anything.
-func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duration) mcts.Agent {
+// Without a start clock somebody may be waiting who has not agreed to, so it only vets that choice.
+func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duration, clocked bool) mcts.Agent {
 	ctx = search.WithListener(ctx, nil) // these are not the player's thoughts
 	task := base.Judge.Prepare(s.Game)
 	if task.Wait(ctx); ctx.Err() != nil || len(s.Game.Info().Players()) < 2 {
 		return base
 	}
+	all := entrants(base, task, vet(ctx, s, base, task, whole))
+	if !clocked {
+		return all[0].agent
+	}
 	ctx, cancel := context.WithTimeout(ctx, movesOfTuning*whole)
 	defer cancel()
-	all, length := entrants(base, task, whole), max(task.Pace(judge.Random).Steps, task.Pace(judge.Mixed).Steps)
-	champion := all[0]
+	champion, length := all[0], max(task.Pace(judge.Random).Steps, task.Pace(judge.Mixed).Steps)
 	for i, other := range all[1:] {
 		turn, stop := clock.Share(ctx, 1/float64(len(all)-1-i))
-		if mine, theirs, ok := trialTimes(other.leaf, champion.leaf, timeLeft(turn, 0), length, whole); ok &&
-			lead(turn, s, quick(other.agent, mine), quick(champion.agent, theirs)) >= other.lead {
-			champion = other
+		if mine, theirs, ok := trialTimes(other.leaf, champion.leaf, timeLeft(turn, 0), length, whole); ok {
+			if ahead, _ := lead(turn, s, quick(other.agent, mine), quick(champion.agent, theirs)); ahead >= other.lead {
+				champion = other
+			}
 		}
 		stop()
 	}
@@ -113,8 +127,9 @@ func quick(a mcts.Agent, moveTime time.Duration) mcts.Agent {
 }
 
 // lead returns by how many standard errors the challenger is ahead. It takes each seat once
-// in a round, among champions, until one side is clearly ahead or ctx ends.
-func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (standardErrors float64) {
+// in a round, among champions, until one side is clearly ahead or ctx ends. The lead is 0
+// and not telling if the matches were too few, or all drawn.
+func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (standardErrors float64, telling bool) {
 	const mostMatches = 100
 	players := s.Game.Info().Players()
 	var sum, squares float64
@@ -124,7 +139,7 @@ func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (
 			agents[seat] = challenger
 			record, err := match.Play(ctx, s.Game, agents, &match.Options{Seed: s.Seed + uint64(played)})
 			if err != nil {
-				return standardErrors
+				return standardErrors, telling
 			}
 			ahead := 0.0
 			for _, other := range players {
@@ -133,8 +148,8 @@ func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (
 			sum, squares, played = sum+ahead, squares+ahead*ahead, played+1
 		}
 		if played >= leastMatches && squares > 0 {
-			standardErrors = sum / math.Sqrt(squares)
+			standardErrors, telling = sum/math.Sqrt(squares), true
 		}
 	}
-	return standardErrors
+	return standardErrors, telling
 }

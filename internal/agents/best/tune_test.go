@@ -19,15 +19,15 @@ func TestSelfPlayTellsWhoIsAhead(t *testing.T) {
 	strong.Playouts = 200
 	for players := 2; players <= 3; players++ {
 		seat := agent.Seat{Game: testgame.Sums(players, 5, 12, false)}
-		if got := lead(t.Context(), seat, strong, random.Agent{}); got < clearLead {
+		if got, _ := lead(t.Context(), seat, strong, random.Agent{}); got < clearLead {
 			t.Errorf("%d players: the stronger leads by %g", players, got)
 		}
-		if got := lead(t.Context(), seat, random.Agent{}, strong); got > clearLag {
+		if got, _ := lead(t.Context(), seat, random.Agent{}, strong); got > clearLag {
 			t.Errorf("%d players: the weaker leads by %g", players, got)
 		}
 	}
 	firstWins := agent.Seat{Game: tree(2, testgame.Turn(0, end(100), end(100)))}
-	if got := lead(t.Context(), firstWins, strong, random.Agent{}); got != 0 {
+	if got, _ := lead(t.Context(), firstWins, strong, random.Agent{}); got != 0 {
 		t.Errorf("a favoured seat gives a lead of %g", got)
 	}
 }
@@ -35,12 +35,12 @@ func TestSelfPlayTellsWhoIsAhead(t *testing.T) {
 func TestTuningIsSilentAndKeepsTheFirstChoiceWithoutTime(t *testing.T) {
 	base, seat := New(Default()).searcher(), agent.Seat{Game: &testgame.Wide{Game: testgame.Sums(2, 3, 4, false)}}
 	ctx := search.WithListener(t.Context(), func(r search.Report) { t.Errorf("self-play reported %v", r) })
-	if got := tune(ctx, seat, base, time.Minute); !got.Guide || got.Judge != nil {
+	if got := tune(ctx, seat, base, time.Minute, true); !got.Guide || got.Judge != nil {
 		t.Errorf("in a game that both play perfectly, got %+v", got)
 	}
 	over, cancel := context.WithCancel(ctx)
 	cancel()
-	if got := tune(over, seat, base, time.Minute); got != base {
+	if got := tune(over, seat, base, time.Minute, true); got != base {
 		t.Errorf("without time, got %+v", got)
 	}
 }
@@ -51,9 +51,13 @@ func TestPlainSearchIsAlwaysAnEntrant(t *testing.T) {
 		task := base.Judge.Prepare(g)
 		task.Wait(t.Context())
 		isPlain := func(e entrant) bool {
-			return e.agent.Judge == nil && e.agent.Each == 0 && e.agent.Memory == base.Memory && (!e.agent.Guide || g == narrow)
+			unaided := !e.agent.Guide
+			if g == narrow { // where the guide does not act
+				unaided = !e.agent.Merge
+			}
+			return e.agent.Judge == nil && e.agent.Each == 0 && e.agent.Memory == base.Memory && unaided
 		}
-		if all := entrants(base, task, time.Microsecond); len(all) < 2 || !slices.ContainsFunc(all, isPlain) {
+		if all := entrants(base, task, task.Rank(time.Microsecond)); len(all) < 2 || !slices.ContainsFunc(all, isPlain) {
 			t.Errorf("the entrants are %+v", all)
 		}
 	}
