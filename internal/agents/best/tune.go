@@ -78,23 +78,36 @@ func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duratio
 	if task.Wait(ctx); ctx.Err() != nil || len(s.Game.Info().Players()) < 2 {
 		return base
 	}
-	all := entrants(base, task, vet(ctx, s, base, task, whole))
+	rank := vet(ctx, s, base, task, whole)
+	all := entrants(base, task, rank)
 	if !clocked {
 		return all[0].agent
 	}
-	ctx, cancel := context.WithTimeout(ctx, movesOfTuning*whole)
+	tuning, cancel := context.WithTimeout(ctx, movesOfTuning*whole)
 	defer cancel()
 	champion, length := all[0], max(task.Pace(judge.Random).Steps, task.Pace(judge.Mixed).Steps)
 	for i, other := range all[1:] {
-		turn, stop := clock.Share(ctx, 1/float64(len(all)-1-i))
-		if mine, theirs, ok := trialTimes(other.leaf, champion.leaf, timeLeft(turn, 0), length, whole); ok {
-			if ahead, _ := lead(turn, s, quick(other.agent, mine), quick(champion.agent, theirs)); ahead >= other.lead {
-				champion = other
-			}
-		}
+		turn, stop := clock.Share(tuning, 1/float64(len(all)-1-i))
+		champion = challenge(turn, s, champion, other, length, whole)
 		stop()
 	}
+	if champion.agent.Judge != nil && playoutsOf(rank) == judge.Mixed && movesTakeSteps(ctx, s.Game) {
+		turn, stop := context.WithTimeout(ctx, vettingTime)
+		defer stop()
+		unsteered := entrant{judgedBy(base, task, judge.Random), task.Pace(judge.Random).Leaf(), clearLead}
+		champion = challenge(turn, s, champion, unsteered, length, whole)
+	}
 	return champion.agent
+}
+
+// challenge returns the other if it gains its lead in a trial that lasts until ctx ends.
+func challenge(ctx context.Context, s agent.Seat, champion, other entrant, length float64, whole time.Duration) entrant {
+	if mine, theirs, ok := trialTimes(other.leaf, champion.leaf, timeLeft(ctx, 0), length, whole); ok {
+		if ahead, _ := lead(ctx, s, quick(other.agent, mine), quick(champion.agent, theirs)); ahead >= other.lead {
+			return other
+		}
+	}
+	return champion
 }
 
 // trialTimes returns the time for a move of two searches that take a and b for a leaf, in a

@@ -26,6 +26,7 @@ func TestAnEstimateMustBeatPlayouts(t *testing.T) {
 		estimates        = []judge.Method{judge.Mobility, judge.Fitted, judge.Random}
 		demoted          = []judge.Method{judge.Random, judge.Fitted}
 		steered          = []judge.Method{judge.Short, judge.Mixed}
+		starved, fed     = []judge.Method{judge.Mobility, judge.Short, judge.Mixed}, []judge.Method{judge.Mixed, judge.Short}
 	)
 	for name, c := range map[string]struct {
 		game               game.Game
@@ -33,20 +34,21 @@ func TestAnEstimateMustBeatPlayouts(t *testing.T) {
 		noTime             bool
 		rank, want         []judge.Method
 	}{
-		"it wins":                {skill, strong, weak, false, estimates, estimates},
-		"it loses":               {skill, weak, strong, false, estimates, demoted},
-		"it is only level":       {firstWins, strong, strong, false, estimates, demoted},
-		"all matches are drawn":  {drawn, weak, strong, false, estimates, estimates},
-		"no match is finished":   {skill, weak, strong, true, estimates, estimates},
-		"playouts are first":     {skill, strong, weak, false, demoted, demoted},
-		"they are not to be had": {skill, weak, strong, false, steered, steered},
+		"it wins":                  {skill, strong, weak, false, estimates, estimates},
+		"it loses":                 {skill, weak, strong, false, estimates, demoted},
+		"it is only level":         {firstWins, strong, strong, false, estimates, demoted},
+		"all matches are drawn":    {drawn, weak, strong, false, estimates, estimates},
+		"no match is finished":     {skill, weak, strong, true, estimates, estimates},
+		"playouts are first":       {skill, strong, weak, false, demoted, demoted},
+		"short playouts are first": {skill, weak, strong, false, steered, steered},
+		"it loses to steering":     {skill, weak, strong, false, starved, fed},
 	} {
 		ctx := t.Context()
 		if c.noTime {
 			ctx = over
 		}
 		got := vetWith(ctx, agent.Seat{Game: c.game}, slices.Clone(c.rank), func(m judge.Method) agent.Agent {
-			if m == judge.Random {
+			if m == judge.Random || m == judge.Mixed {
 				return c.playouts
 			}
 			return c.estimate
