@@ -2,6 +2,7 @@ package best
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -83,7 +84,11 @@ func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duratio
 	if !clocked {
 		return all[0].agent
 	}
-	tuning, cancel := context.WithTimeout(ctx, movesOfTuning*whole)
+	left, reserve := timeLeft(ctx, math.MaxInt64), time.Duration(0)
+	if playoutsOf(rank) == judge.Mixed && movesTakeSteps(ctx, s.Game) {
+		reserve = min(vettingTime, left/3) // for a last trial, against guided random playouts
+	}
+	tuning, cancel := context.WithTimeout(ctx, min(movesOfTuning*whole, left-reserve))
 	defer cancel()
 	champion, length := all[0], max(task.Pace(judge.Random).Steps, task.Pace(judge.Mixed).Steps)
 	for i, other := range all[1:] {
@@ -91,8 +96,8 @@ func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duratio
 		champion = challenge(turn, s, champion, other, length, whole)
 		stop()
 	}
-	if champion.agent.Judge != nil && playoutsOf(rank) == judge.Mixed && movesTakeSteps(ctx, s.Game) {
-		turn, stop := context.WithTimeout(ctx, vettingTime)
+	if champion.agent.Judge != nil && reserve > 0 {
+		turn, stop := context.WithTimeout(ctx, reserve)
 		defer stop()
 		unsteered := entrant{judgedBy(base, task, judge.Random), task.Pace(judge.Random).Leaf(), clearLead}
 		champion = challenge(turn, s, champion, unsteered, length, whole)
@@ -140,18 +145,22 @@ func quick(a mcts.Agent, moveTime time.Duration) mcts.Agent {
 }
 
 // lead returns by how many standard errors the challenger is ahead. It takes each seat once
-// in a round, among champions, until one side is clearly ahead or ctx ends. The lead is 0
-// and not telling if the matches were too few, or all drawn.
+// in a round, among champions, until one side is clearly ahead or ctx ends. The lead is not
+// telling if the matches were too few, or nearly all drawn. A void match counts as drawn.
 func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (standardErrors float64, telling bool) {
-	const mostMatches = 100
+	const mostMatches, leastDecided = 100, 2
 	players := s.Game.Info().Players()
 	var sum, squares float64
+	decided := 0
 	for played := 0; played < mostMatches && clearLag < standardErrors && standardErrors < clearLead; {
 		for seat, role := range players {
 			agents := slices.Repeat([]agent.Agent{champion}, len(players))
 			agents[seat] = challenger
 			record, err := match.Play(ctx, s.Game, agents, &match.Options{Seed: s.Seed + uint64(played)})
-			if err != nil {
+			if _, void := errors.AsType[*match.VoidError](err); void {
+				played++
+				continue
+			} else if err != nil {
 				return standardErrors, telling
 			}
 			ahead := 0.0
@@ -159,9 +168,12 @@ func lead(ctx context.Context, s agent.Seat, challenger, champion agent.Agent) (
 				ahead += record.Scores[role] - record.Scores[other]
 			}
 			sum, squares, played = sum+ahead, squares+ahead*ahead, played+1
+			if ahead != 0 {
+				decided++
+			}
 		}
 		if played >= leastMatches && squares > 0 {
-			standardErrors, telling = sum/math.Sqrt(squares), true
+			standardErrors, telling = sum/math.Sqrt(squares), decided >= leastDecided
 		}
 	}
 	return standardErrors, telling

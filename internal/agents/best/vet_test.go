@@ -14,6 +14,29 @@ import (
 	"github.com/anygame-ggp/anygame/internal/testgame"
 )
 
+// lapsing takes the first move, but the last in its matches of those numbers.
+type lapsing struct {
+	in      []int
+	matches int
+}
+
+func (a *lapsing) Join(context.Context, agent.Seat) (agent.Player, error) {
+	a.matches++
+	return a, nil
+}
+
+func (a *lapsing) Choose(_ context.Context, t agent.Turn) (agent.Choice, error) {
+	if len(t.Legal) == 0 {
+		return agent.Choice{}, nil
+	}
+	if slices.Contains(a.in, a.matches) {
+		return agent.Choice{Move: t.Legal[len(t.Legal)-1].Move}, nil
+	}
+	return agent.Choice{Move: t.Legal[0].Move}, nil
+}
+
+func (*lapsing) Finish(context.Context, agent.Result) error { return nil }
+
 func TestAnEstimateMustBeatPlayouts(t *testing.T) {
 	strong := mcts.Default()
 	strong.Playouts = 200
@@ -23,10 +46,13 @@ func TestAnEstimateMustBeatPlayouts(t *testing.T) {
 		weak             = random.Agent{}
 		skill            = testgame.Sums(2, 5, 12, false)
 		firstWins, drawn = tree(2, testgame.Turn(0, end(100), end(100))), tree(2, testgame.Turn(0, end(50), end(50)))
-		estimates        = []judge.Method{judge.Mobility, judge.Fitted, judge.Random}
-		demoted          = []judge.Method{judge.Random, judge.Fitted}
-		steered          = []judge.Method{judge.Short, judge.Mixed}
-		starved, fed     = []judge.Method{judge.Mobility, judge.Short, judge.Mixed}, []judge.Method{judge.Mixed, judge.Short}
+		// Either player can end the game at once, and lose it or make it void.
+		lapses       = tree(2, testgame.Turn(0, testgame.Turn(1, end(50), end(100)), end(0)))
+		faults       = tree(2, testgame.Turn(0, testgame.Turn(1, end(100), &testgame.Node{Choices: []int{0, 0}}), &testgame.Node{Choices: []int{0, 0}}))
+		estimates    = []judge.Method{judge.Mobility, judge.Fitted, judge.Random}
+		demoted      = []judge.Method{judge.Random, judge.Fitted}
+		steered      = []judge.Method{judge.Short, judge.Mixed}
+		starved, fed = []judge.Method{judge.Mobility, judge.Short, judge.Mixed}, []judge.Method{judge.Mixed, judge.Short}
 	)
 	for name, c := range map[string]struct {
 		game               game.Game
@@ -34,14 +60,16 @@ func TestAnEstimateMustBeatPlayouts(t *testing.T) {
 		noTime             bool
 		rank, want         []judge.Method
 	}{
-		"it wins":                  {skill, strong, weak, false, estimates, estimates},
-		"it loses":                 {skill, weak, strong, false, estimates, demoted},
-		"it is only level":         {firstWins, strong, strong, false, estimates, demoted},
-		"all matches are drawn":    {drawn, weak, strong, false, estimates, estimates},
-		"no match is finished":     {skill, weak, strong, true, estimates, estimates},
-		"playouts are first":       {skill, strong, weak, false, demoted, demoted},
-		"short playouts are first": {skill, weak, strong, false, steered, steered},
-		"it loses to steering":     {skill, weak, strong, false, starved, fed},
+		"it wins":                       {skill, strong, weak, false, estimates, estimates},
+		"it loses":                      {skill, weak, strong, false, estimates, demoted},
+		"it is only level":              {firstWins, strong, strong, false, estimates, demoted},
+		"all matches are drawn":         {drawn, weak, strong, false, estimates, estimates},
+		"no match is finished":          {skill, weak, strong, true, estimates, estimates},
+		"short playouts are first":      {skill, weak, strong, false, steered, steered},
+		"it wins the one decided match": {lapses, &lapsing{}, &lapsing{in: []int{1}}, false, estimates, estimates},
+		"it wins two of three":          {lapses, &lapsing{in: []int{3}}, &lapsing{in: []int{1, 2}}, false, estimates, demoted},
+		"void matches are passed over":  {faults, &lapsing{in: []int{1, 2}}, &lapsing{}, false, estimates, demoted},
+		"it loses to steering":          {skill, weak, strong, false, starved, fed},
 	} {
 		ctx := t.Context()
 		if c.noTime {
