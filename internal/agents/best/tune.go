@@ -99,7 +99,7 @@ func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duratio
 	if champion.agent.Judge != nil && reserve > 0 {
 		turn, stop := context.WithTimeout(ctx, reserve)
 		defer stop()
-		unsteered := entrant{judgedBy(base, task, judge.Random), task.Pace(judge.Random).Leaf(), clearLead}
+		unsteered := entrant{judgedBy(base, task, judge.Random), task.Pace(judge.Random).Leaf(), slightLead}
 		champion = challenge(turn, s, champion, unsteered, length, whole)
 	}
 	return champion.agent
