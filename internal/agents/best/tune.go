@@ -46,11 +46,15 @@ func judgedBy(base mcts.Agent, task *judge.Task, m judge.Method) mcts.Agent {
 	return base
 }
 
+func newEntrant(base mcts.Agent, task *judge.Task, m judge.Method, lead float64) entrant {
+	return entrant{judgedBy(base, task, m), task.Pace(m).Leaf(), lead}
+}
+
 // entrants returns the first choice and then its challengers. Each is better in some games
 // and far worse in others, which nothing in the rules shows.
 func entrants(base mcts.Agent, task *judge.Task, rank []judge.Method) (all []entrant) {
 	with := func(m judge.Method, guide bool, lead float64) entrant {
-		e := entrant{judgedBy(base, task, m), task.Pace(m).Leaf(), lead}
+		e := newEntrant(base, task, m, lead)
 		e.agent.Guide = guide
 		return e
 	}
@@ -99,7 +103,7 @@ func tune(ctx context.Context, s agent.Seat, base mcts.Agent, whole time.Duratio
 	if champion.agent.Judge != nil && reserve > 0 {
 		turn, stop := context.WithTimeout(ctx, reserve)
 		defer stop()
-		unsteered := entrant{judgedBy(base, task, judge.Random), task.Pace(judge.Random).Leaf(), slightLead}
+		unsteered := newEntrant(base, task, judge.Random, slightLead)
 		champion = challenge(turn, s, champion, unsteered, length, whole)
 	}
 	return champion.agent
